@@ -1,0 +1,1 @@
+"""Records, errors and progress reporting, shared by every layer."""

@@ -1,0 +1,96 @@
+"""What an investigator asks: images, the corrections made to them, and filters."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, TypeAlias
+
+from sketchdesk.core.people import Landmarks, Sex
+
+Kind: TypeAlias = Literal["sketch", "photo"]
+Method: TypeAlias = Literal["auto", "mcca", "cica"]
+Mode: TypeAlias = Literal["same", "mix"]
+
+METHODS: dict[Method, str] = {"auto": "Best", "mcca": "MCCA", "cica": "cICA"}
+MODES: dict[Mode, str] = {"same": "The same person", "mix": "A mix of these people"}
+REGIONS = ("hair", "brows", "eyes", "nose", "mouth", "jaw")
+MOST_TILES = 16
+MOST_CANDIDATES = 10_000
+
+
+@dataclass(frozen=True)
+class Edits:
+    """How to read an image. The image itself is never changed."""
+
+    points: Landmarks | None = None
+    """None lets SketchDesk find the face."""
+    crop: tuple[int, int, int, int] | None = None
+    """Left, top, right, bottom in the original's pixels; what lies outside is not looked at."""
+    rotation: float = 0.0
+    """Degrees clockwise by which the image is shown and scanned for faces."""
+    mirrored: bool = False
+    covered: tuple[str, ...] = ()
+    """REGIONS that do not count."""
+    brush: tuple[tuple[float, float, float], ...] = ()
+    """Discs that do not count: x, y and radius in the aligned face's pixels."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One image of a query."""
+
+    name: str
+    sha256: str
+    edits: Edits = field(default_factory=Edits)
+    kind: Kind | None = None
+    """None lets SketchDesk guess."""
+    weight: float = 1.0
+    enabled: bool = True
+    unlike: bool = False
+    """"Not like this": resemblance to this image lowers a score."""
+    data: bytes = field(default=b"", repr=False, compare=False, metadata={"stored": False})
+    """The untouched original. Empty in a stored run; `Cases.restore` fills it again."""
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A person whose value is unknown always stays in."""
+
+    sex: Sex | None = None
+    age: tuple[int, int] | None = None
+    age_margin: int = 5
+    offence_date: date | None = None
+    """The day on which `age` applies; the case's date, or else today."""
+    height_cm: tuple[int, int] | None = None
+    height_margin_cm: int = 8
+    eyes: tuple[str, ...] = ()
+    hair: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
+    photo_from: date | None = None
+    photo_until: date | None = None
+    collections: tuple[str, ...] = ()
+
+    def in_words(self) -> list[str]:
+        """One phrase per filter that is set."""
+        age_day = f" on {self.offence_date}" if self.offence_date else ""
+        phrases = [
+            self.sex and f"sex {self.sex}",
+            self.age and f"age {self.age[0]} to {self.age[1]} ± {self.age_margin}{age_day}",
+            self.height_cm
+            and f"height {self.height_cm[0]} to {self.height_cm[1]} ± {self.height_margin_cm} cm",
+            self.eyes and f"eyes {' or '.join(self.eyes)}",
+            self.hair and f"hair {' or '.join(self.hair)}",
+            self.marks and f"marks {' and '.join(self.marks)}",
+            self.photo_from and f"photo from {self.photo_from}",
+            self.photo_until and f"photo until {self.photo_until}",
+            self.collections and f"in {' or '.join(self.collections)}",
+        ]
+        return [phrase for phrase in phrases if isinstance(phrase, str)]
+
+
+@dataclass(frozen=True)
+class Query:
+    tiles: tuple[Tile, ...]
+    method: Method = "auto"
+    mode: Mode = "same"
+    filters: Filters = field(default_factory=Filters)
+    top: int = 50

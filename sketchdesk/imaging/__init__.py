@@ -1,0 +1,1 @@
+"""Decoding images, finding faces and aligning them."""

@@ -1,0 +1,83 @@
+"""Warp a face so that its eyes and mouth land on fixed places."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix, Pixels, Points
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The size of an aligned crop, and where the eyes and the mouth sit in it."""
+
+    width: int
+    height: int
+    eye_gap: float
+    eye_y: float
+    mouth_drop: float
+
+    @property
+    def anchors(self) -> Points:
+        middle, half = (self.width - 1) / 2, self.eye_gap / 2
+        return np.array(
+            [
+                [middle - half, self.eye_y],
+                [middle + half, self.eye_y],
+                [middle, self.eye_y + self.mouth_drop],
+            ]
+        )
+
+    def scaled(self, factor: float) -> "Frame":
+        return Frame(
+            round(self.width * factor),
+            round(self.height * factor),
+            self.eye_gap * factor,
+            (self.eye_y + 0.5) * factor - 0.5,
+            self.mouth_drop * factor,
+        )
+
+
+HEAD = Frame(136, 160, 42, 68, 46)
+
+
+def transform(matrix: Matrix, points: Points) -> Points:
+    moved: Points = points @ matrix[:, :2].T + matrix[:, 2]
+    return moved
+
+
+def affine_between(source: Points, target: Points) -> Matrix:
+    """The 2x3 map that takes three points exactly onto three others."""
+    return np.linalg.solve(np.column_stack([source, np.ones(3)]), target).T
+
+
+def similarity_between(source: Points, target: Points) -> Matrix:
+    """The least-squares turn, scale and shift from source to target, as a 2x3 map."""
+    here, there = source @ (1, 1j), target @ (1, 1j)
+    centred = here - here.mean()
+    turn = np.vdot(centred, there) / np.vdot(centred, centred)
+    shift = there.mean() - turn * here.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+
+
+def face_size(points: Points) -> float:
+    """A length near the eye gap of a frontal face that hardly changes when the head turns."""
+    left, right, mouth = points[:3]
+    return float(np.hypot(*(right - left)) + np.hypot(*(mouth - (left + right) / 2))) / 2.1
+
+
+def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
+    """Apply a 2x3 map. The source is blurred before it shrinks, or pencil lines would alias."""
+    scale = abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]) ** 0.5
+    while scale < 0.4:
+        image = cv2.pyrDown(image)
+        matrix, scale = matrix * (2, 2, 1), scale * 2
+    if scale < 0.85:
+        image = cv2.GaussianBlur(image, (5, 5), 0.5 * (1 / scale**2 - 1) ** 0.5)
+    return cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def align(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
+    """Crop a face by its left eye, right eye and mouth. Swapping the eyes mirrors the crop."""
+    return warp(image, affine_between(points, frame.anchors), (frame.width, frame.height))

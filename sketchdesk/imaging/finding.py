@@ -1,0 +1,119 @@
+"""Find faces in photos and sketches: a detector proposes, an aligner refines and confirms."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sketchdesk.core.arrays import Pixels, Points
+from sketchdesk.imaging.alignment import Frame, face_size, similarity_between, transform, warp
+from sketchdesk.imaging.networks import shipped_network
+
+ALIGNER_FRAME = Frame(64, 64, 22, 24, 24)
+DETECTOR_STRIDE = 8
+
+# The detector sees eye gaps of 7 to 44 pixels, so each larger view finds smaller faces.
+_VIEW_SIDES = (112, 320, 800)
+_PROPOSAL_LOGIT = -1.5
+_FACE_LOGIT = 1.0
+_SURE_LOGIT = 4.0
+_MOST_PROPOSALS = 40
+_SMALLEST_FACE = 7
+_MAIN_FACE_LEAD = 1.4
+_MIRRORED = [1, 0, 2, 4, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    points: Points
+    """The eye on the left of the upright face, the other eye, and the mouth centre."""
+    confidence: float
+    looks_drawn: bool
+    turn: float
+    """How far the nose lies off the midline, in eye gaps: 0 is frontal."""
+
+
+def find_faces(grey: Pixels, *, thorough: bool = False) -> list[Face]:
+    """The faces in an image, the most prominent first.
+
+    Small and sideways faces are sought only when no plain one shows, unless `thorough`.
+    """
+    faces: list[Face] = []
+    for index, side in enumerate(_VIEW_SIDES):
+        for quarter_turns in (0, 1, 3, 2):
+            for proposal in _propose(grey, side, quarter_turns):
+                if not any(_same_face(proposal, face.points) for face in _sure(faces)):
+                    faces += _refine(grey, proposal)
+            if _sure(faces):
+                break
+        if (_sure(faces) and (index or not thorough)) or side >= max(grey.shape):
+            break
+    faces.sort(key=lambda face: -face.confidence)
+    distinct = [
+        face
+        for index, face in enumerate(_sure(faces) or faces)
+        if not any(_same_face(face.points, better.points) for better in faces[:index])
+    ]
+    return sorted(distinct, key=lambda face: -_prominence(face, grey.shape))
+
+
+def has_main_face(faces: list[Face], shape: tuple[int, ...]) -> bool:
+    """Whether the first face is so much larger or more central that the photo is of that person."""
+    if len(faces) < 2:
+        return bool(faces)
+    return _prominence(faces[0], shape) >= _MAIN_FACE_LEAD * _prominence(faces[1], shape)
+
+
+def _sure(faces: list[Face]) -> list[Face]:
+    return [face for face in faces if face.confidence >= _SURE_LOGIT]
+
+
+def _prominence(face: Face, shape: tuple[int, ...]) -> float:
+    off_centre = face.points.mean(axis=0) / (shape[1], shape[0]) - 0.5
+    return face_size(face.points) * float(np.exp(-5 * off_centre @ off_centre))
+
+
+def _same_face(one: Points, other: Points) -> bool:
+    apart = np.hypot(*(one - other).mean(axis=0))
+    return bool(apart < 0.8 * max(face_size(one), face_size(other)))
+
+
+def _propose(grey: Pixels, side: int, quarter_turns: int) -> list[Points]:
+    height, width = grey.shape
+    scale = side / max(height, width)
+    size = (max(round(width * scale), 8), max(round(height * scale), 8))
+    shrink = np.array([[scale, 0, 0], [0, scale, 0]])
+    view = np.rot90(warp(grey, shrink, size), quarter_turns)
+    output = shipped_network("detector")(view[None, None])[0][0]
+    logits = output[0]
+    peaks = (logits > _PROPOSAL_LOGIT) & (logits == cv2.dilate(logits, np.ones((3, 3), np.uint8)))
+    rows, columns = np.nonzero(peaks)
+    proposals = []
+    for best in np.argsort(-logits[peaks])[:_MOST_PROPOSALS]:
+        row, column = rows[best], columns[best]
+        points = (output[1:, row, column].reshape(3, 2) + (column, row)) * DETECTOR_STRIDE
+        for turn in range(quarter_turns, 0, -1):
+            points = np.column_stack([size[(turn - 1) % 2] - 1 - points[:, 1], points[:, 0]])
+        proposals.append(points / scale)
+    return proposals
+
+
+def _refine(grey: Pixels, points: Points) -> list[Face]:
+    """The face near the proposed points, if the aligner agrees that there is one."""
+    side, aligner = ALIGNER_FRAME.width, shipped_network("aligner")
+    for last in (False, True):
+        if face_size(points) < _SMALLEST_FACE:
+            return []
+        to_crop = similarity_between(points, ALIGNER_FRAME.anchors)
+        crop = warp(grey, to_crop, (side, side))
+        output = aligner(np.stack([crop, crop[:, ::-1]] if last else [crop])[:, None])[0]
+        five = output[0, :10].reshape(5, 2)
+        if last:
+            five = (five + output[1, :10].reshape(5, 2)[_MIRRORED] * (-1, 1) + (side - 1, 0)) / 2
+        three = np.array([five[0], five[1], (five[3] + five[4]) / 2])
+        points = transform(cv2.invertAffineTransform(to_crop), three)
+    confidence, drawn = output[:, 10:].mean(axis=0)
+    if confidence < _FACE_LOGIT:
+        return []
+    turn = abs(five[2, 0] - three[:, 0].mean()) / np.hypot(*(five[1] - five[0]))
+    return [Face(points, float(confidence), bool(drawn > 0), float(turn))]

@@ -1,0 +1,44 @@
+"""Run ONNX networks."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix
+from sketchdesk.core.errors import ModelError
+from sketchdesk.core.resources import resource
+
+
+class Network:
+    """One thread per call, and safe to call from many: callers spread images over the cores."""
+
+    def __init__(self, path: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime  # noqa: PLC0415 - after the line above, and off the start-up path
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self._name = path.name
+        try:
+            self._session: Any = onnxruntime.InferenceSession(
+                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            )
+            self._input: str = self._session.get_inputs()[0].name
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise ModelError(f"the model {path} is missing or damaged: {error}") from error
+
+    def __call__(self, batch: Matrix) -> list[Matrix]:
+        try:
+            outputs: list[Matrix] = self._session.run(None, {self._input: batch.astype(np.float32)})
+        except Exception as error:
+            raise ModelError(f"the model {self._name} failed to run: {error}") from error
+        return outputs
+
+
+@cache
+def shipped_network(name: str) -> Network:
+    return Network(resource(f"models/{name}.onnx"))

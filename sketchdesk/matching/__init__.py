@@ -1,0 +1,1 @@
+"""Features, matchers and fusion: arrays in, arrays out."""

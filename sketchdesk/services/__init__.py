@@ -1,0 +1,1 @@
+"""The Python API: a workspace and its topics."""

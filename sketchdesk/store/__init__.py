@@ -1,0 +1,1 @@
+"""SQLite, template files, originals and the audit log."""
