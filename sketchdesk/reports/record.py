@@ -1,0 +1,27 @@
+"""The case, its runs and their reviews as JSON, with nothing rounded or reworded."""
+
+from typing import BinaryIO
+
+from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.plain import to_json
+from sketchdesk.core.runs import DISCLAIMER
+
+
+def json_bytes(value: object) -> bytes:
+    # A file name that is not Unicode comes out as a JSON escape, and reads back the same.
+    return f"{to_json(value, indent=1)}\n".encode(errors="backslashreplace")
+
+
+def write(dossier: Dossier, file: BinaryIO) -> None:
+    record = {
+        "notice": DISCLAIMER,
+        "version": dossier.version,
+        "exported_by": dossier.exported_by,
+        "exported_at": dossier.exported_at,
+        "case": dossier.case,
+        "runs": dossier.runs,
+        "reviews": dossier.reviews,
+        "method_notes": dict(dossier.method_notes),
+        "limits": dossier.limits,
+    }
+    file.write(json_bytes(record))
