@@ -1,0 +1,1 @@
+"""Folders, tables and NIST files to records."""

@@ -1,0 +1,29 @@
+"""Open a user's file, with the system's refusals as input errors."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sketchdesk.core.errors import InputError
+
+
+def reason_for(error: OSError) -> str:
+    return (error.strerror or "input or output error").lower()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[BinaryIO, int]]:
+    """The open file and its size."""
+    try:
+        status = os.stat(path)
+        # Opening a pipe would wait for ever.
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise InputError(f"this is {kind}, not a file")
+        with open(path, "rb") as file:
+            yield file, status.st_size
+    except OSError as error:
+        raise InputError(f"cannot be read: {reason_for(error)}") from error
