@@ -1,25 +1,31 @@
 """Exports. A format is one module with a `write` function, and one line in FORMATS."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import replacing
-from sketchdesk.reports import record, tabular
 
 
 @dataclass(frozen=True)
 class Format:
     title: str
-    write: Callable[[Dossier, BinaryIO], None]
+    module: str
+    """Imported on first use, so that listing the formats costs nothing."""
+
+    def write(self, dossier: Dossier, file: BinaryIO) -> None:
+        import_module(f"{__name__}.{self.module}").write(dossier, file)
 
 
 FORMATS: dict[str, Format] = {
-    ".csv": Format("Candidate list (CSV)", tabular.write),
-    ".json": Format("Full record (JSON)", record.write),
+    ".csv": Format("Candidate list (CSV)", "tabular"),
+    ".xlsx": Format("Excel workbook", "workbook"),
+    ".json": Format("Full record (JSON)", "record"),
+    ".pdf": Format("Report (PDF)", "pdf"),
+    ".zip": Format("Disclosure bundle (ZIP)", "disclosure"),
 }
 
 

@@ -1,0 +1,106 @@
+"""An Excel workbook: the candidates, the details of each search, and the reviews."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, BinaryIO
+
+import xlsxwriter
+
+from sketchdesk.core.casework import COMPONENTS
+from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.reports import tabular, wording
+
+MOST_ROWS = 1_048_574
+"""Excel's limit, less the notice and the header."""
+
+_DETAIL_COLUMNS = ("run", "about", "item", "value")
+_REVIEW_COLUMNS = (
+    "run", "reviewer", "system_user", "blind", "time", "verdict", "rank", "person", "name", "mark",
+    "comment", *COMPONENTS,
+)  # fmt: skip
+_WIDEST = 60
+_STYLES: dict[str, dict[str, object]] = {
+    "notice": {"bold": True, "font_color": "#9A3412"},
+    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
+    # The text format keeps an id's leading zeros even after the cell is edited.
+    "text": {"num_format": "@", "valign": "top"},
+    "paragraph": {"text_wrap": True, "valign": "top"},
+    "whole": {"valign": "top", "align": "center"},
+    "decimal": {"num_format": "0.00", "valign": "top"},
+}
+
+
+def write(dossier: Dossier, file: BinaryIO) -> None:
+    if sum(len(run.candidates) for run in dossier.runs) > MOST_ROWS:
+        raise InputError(f"a sheet holds {MOST_ROWS:,} candidates at most: export to .csv instead")
+    # In memory, so that no names reach the temporary folder and a full disk is a plain OSError.
+    packed = io.BytesIO()
+    book = xlsxwriter.Workbook(packed, {"in_memory": True})
+    styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+    for title, header, rows in (
+        ("Candidates", tabular.COLUMNS, tabular.candidate_rows(dossier)),
+        ("Search details", _DETAIL_COLUMNS, _detail_rows(dossier)),
+        ("Reviews", _REVIEW_COLUMNS, _review_rows(dossier)),
+    ):
+        _fill(book.add_worksheet(title), styles, header, rows)
+    book.close()
+    file.write(packed.getbuffer())
+
+
+def _fill(
+    sheet: Any, styles: dict[str, Any], header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    sheet.write_string(0, 0, DISCLAIMER, styles["notice"])
+    sheet.write_row(1, 0, header, styles["header"])
+    widths = [len(title) + 2 for title in header]
+    line = 1
+    for line, row in enumerate(rows, 2):
+        for column, cell in enumerate(row):
+            if isinstance(cell, str) and cell:
+                style = styles["paragraph" if len(cell) > _WIDEST else "text"]
+                _write_text(sheet, line, column, cell, style)
+                widths[column] = max(widths[column], min(len(cell), _WIDEST))
+            elif isinstance(cell, int | float):
+                style = styles["whole" if isinstance(cell, int) else "decimal"]
+                sheet.write_number(line, column, cell, style)
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width + 3)
+    sheet.freeze_panes(2, 0)
+    sheet.autofilter(1, 0, line, len(header) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0, 1)
+
+
+def _write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> None:
+    text = text.encode(errors="backslashreplace").decode()
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # write_string would take this for its own markup and store it unescaped.
+        sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)
+    else:
+        sheet.write_string(line, column, text, style)
+
+
+def _detail_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
+    yield from ((None, "Case", *fact) for fact in wording.case_facts(dossier))
+    for run in dossier.runs:
+        facts = [("Result", run.headline), *wording.run_facts(run)]
+        yield from ((run.key, "Search", *fact) for fact in facts)
+        for number, tile in enumerate(run.query.tiles, 1):
+            yield from ((run.key, f"Probe {number}", *fact) for fact in wording.tile_facts(tile))
+    yield from ((None, "Method", *fact) for fact in wording.method_facts(dossier))
+    yield from ((None, "Method", "Measured limit", limit) for limit in dossier.limits)
+
+
+def _review_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
+    """A row for each review as a whole, then one for each candidate that it assessed."""
+    for run in dossier.runs:
+        for review in wording.reviews_of(dossier, run):
+            time = review.time and wording.moment(review.time)
+            who = (run.key, review.reviewer, review.user, "yes" if review.blind else "no", time)
+            yield (*who, wording.verdict(review), None, None, None, None, review.comment)
+            for one, view in wording.assessed(run, review):
+                said = (view.mark, view.comment, *map(view.checklist.get, COMPONENTS))
+                yield (*who, None, one.rank, one.person, one.name, *said)
