@@ -15,7 +15,7 @@ _STRAND_TONES = 12
 _SUBPIXEL_BITS = 4
 
 
-def ramp(distance: Any, softness: float = 1) -> Matrix:
+def ramp(distance: Any, softness: float | Matrix = 1) -> Matrix:
     """0 where `distance` is negative and 1 where positive, over an edge `softness` wide."""
     edge: Matrix = np.clip(distance / softness + 0.5, 0, 1)
     return edge

@@ -27,7 +27,7 @@ def paint_eyes(canvas: Canvas, who: Traits, day: Day) -> None:
 
     across = canvas.x - np.sign(canvas.x) * (who.eye_x - 0.3) - day.gaze
     radius = np.hypot(across, y + 0.3)
-    white = tint(0.62 * np.array([0.93, 0.9, 0.88]) + 0.33 * who.skin)
+    white = tint(0.56 * np.array([0.93, 0.9, 0.88]) + 0.33 * who.skin)
     ball = Canvas(canvas.x, y, white * (1 - 0.3 * np.minimum(outward**2, 1)) * np.ones_like(y))
     ball.paint(ramp(-0.8 - outward, 0.2), tint(who.skin * (0.85, 0.62, 0.65)))
     glow = (1 + 0.07 * y) * (1 - 0.5 * bell(radius - _IRIS_RADIUS, 1.3))
@@ -37,7 +37,7 @@ def paint_eyes(canvas: Canvas, who: Traits, day: Day) -> None:
     ball.paint(0.9 * bell(np.hypot(across - 1.8 * day.light, y + 1.6), 0.95), tint((1, 1, 1)))
     canvas.paint(ramp(y - upper) * ramp(lower - y) * ramp(arc - 0.04, 0.08), ball.rgb)
 
-    lash_width = (0.85 if who.male else 1.2) * (1 + 0.3 * np.clip(outward, -1, 1))
+    lash_width = (0.75 if who.male else 1.2) * (1 + 0.3 * np.clip(outward, -1, 1))
     lashes = 0.9 * bell(y - upper + 0.4, lash_width) * ramp(1.05 - np.abs(outward - 0.1), 0.3)
     canvas.paint(lashes, tint((0.1, 0.07, 0.06)))
     canvas.shade(0.25 * bell(y - lower - 0.5, 0.7) * span * ramp(outward + 0.4, 2))

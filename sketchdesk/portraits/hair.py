@@ -9,6 +9,7 @@ from sketchdesk.portraits.canvas import Canvas, blur, lighting, profile, ramp, t
 from sketchdesk.portraits.head import CROWN, head_cover
 from sketchdesk.portraits.traits import Day, Traits
 
+_DOME_Y = -38
 _STEPS = np.linspace(0, 1, 16)
 
 
@@ -32,29 +33,40 @@ def _comb(first: Points, last: Points, count: int, wave: float, rng: Generator) 
     share = rng.random(count)
     locks = rng.normal(0, 1, 14)
     lock = np.interp(share, np.linspace(0, 1, len(locks)), locks)
-    share = share[np.argsort(lock + rng.normal(0, 1.3, count))][:, None, None]
+    share = share[np.argsort(lock + rng.normal(0, 1.8, count))][:, None, None]
     strands = first + (last - first) * share
     phase = 13 * _STEPS[:, None] + 3 * share + 0.7 * np.sin(share * 17)
     strands += wave * np.sin(phase) * np.sqrt(_STEPS[:, None]) * (1, 0.3)
-    strands += rng.normal(0, 1, (count, 1, 2)) * (0.5 + _STEPS[:, None] ** 3 * (2, 5))
+    strands += rng.normal(0, 1, (count, 1, 2)) * (0.9 + _STEPS[:, None] ** 3 * (3, 7))
     combed: Points = strands
     return combed
 
 
+def _reach(x: Matrix, y: Matrix, who: Traits, volume: float) -> Matrix:
+    """1 on the outline of a head of hair this thick, and less inside it."""
+    width = who.cheek + 1.5 + volume * ramp(-15 - y, 70)
+    reach: Matrix = np.hypot(x / width, np.minimum(y - _DOME_Y, 0) / (_DOME_Y - CROWN + volume))
+    return reach
+
+
+def _flatten(strands: Points, who: Traits, rng: Generator) -> Points:
+    """Press what stands up back onto the dome of the head."""
+    x, y = strands[..., :1], strands[..., 1:]
+    reach = _reach(x, y, who, who.hair_volume) + rng.normal(0, 0.012, (len(strands), 1, 1))
+    excess = np.maximum(reach - 1, 0) * ramp(_DOME_Y - y, 40)
+    flat: Points = (strands - (0, _DOME_Y)) / (1 + excess) + (0, _DOME_Y)
+    return flat
+
+
 def _scalp(canvas: Canvas, who: Traits, volume: float) -> Matrix:
-    """Where short hair lies: inside the swollen skull and outside the hairline."""
-    x, y = canvas.side, canvas.y
-    swell = volume * ramp(-22 - y, 60) + 1.5
-    reach = np.hypot(x / (who.cheek + swell), np.minimum(y + 38, 0) / (-38 - CROWN + volume))
-    brow = who.hairline
-    line = profile(x, (0, brow), (42, brow + 2 - 8 * who.age), (who.cheek - 12, brow + 26),
-                   (who.cheek - 7, -18), (who.cheek - 3, 10), (who.cheek + 2, -8))  # fmt: skip
-    scalp = ramp(1 - reach, 0.03) * blur(ramp(line - y, 5), 1.6)
-    return (
-        scalp * ramp(x - who.cheek + 13 - 0.25 * np.maximum(-y - 45, 0), 14)
-        if who.haircut == "balding"
-        else scalp
-    )
+    x, y, brow, cheek = canvas.side, canvas.y, who.hairline, who.cheek
+    corner = 4 - 10 * who.age if who.male else 10
+    line = profile(x, (0, brow), (40, brow + corner), (cheek - 12, brow + 28), (cheek - 7, -18),
+                   (cheek - 3, 10), (cheek + 2, -8))  # fmt: skip
+    scalp = ramp(1 - _reach(x, y, who, volume), 0.03) * blur(ramp(line - y, 9), 2)
+    if who.haircut == "balding":
+        scalp *= ramp(x - cheek + 12 - 0.25 * np.minimum(y + 45, 0), 18) * ramp(y + 80, 30)
+    return scalp
 
 
 def _parted(who: Traits, rng: Generator) -> Points:
@@ -79,23 +91,19 @@ def _parted(who: Traits, rng: Generator) -> Points:
 
 
 def _swept(who: Traits, rng: Generator) -> Points:
-    lean, top, cheek = who.parting * 0.5, CROWN - who.hair_volume, who.cheek
+    lean, top, cheek = who.parting * 0.7, CROWN - who.hair_volume, who.cheek
+    middle = _guide((0, who.hairline - 2), (lean * 0.3, -95), (lean, top))
     strands = []
     for side in (-1, 1):
-        middle = _guide((0, who.hairline), (lean * 0.3, -95), (lean, top + 2))
         corner = _guide(
-            (side * 46, who.hairline + 3),
-            (side * 56 + lean * 0.2, -84),
-            (side * 44 + lean * 0.3, top + 15),
+            (side * 44, who.hairline + 4), (side * 58, -84), (side * 40 + lean, top + 9)
         )
-        temple = _guide(
-            (side * (cheek - 5), -20), (side * (cheek + 3), -36), (side * (cheek + 4), -58)
-        )
-        strands += [
-            _comb(*pair, 110, who.waviness * 0.4, rng)
-            for pair in ((middle, corner), (corner, temple))
-        ]
-    return np.stack(strands, axis=1).reshape(-1, len(_STEPS), 2)[:, ::3]
+        temple = _guide((side * (cheek - 5), -20), (side * (cheek + 3), -36), (side * cheek, -66))
+        strands += [_comb(one, corner, 90, who.waviness * 0.4, rng) for one in (middle, temple)]
+    combed = np.stack(strands, axis=1).reshape(-1, len(_STEPS), 2)
+    # Roots set back unevenly leave a soft hairline.
+    combed[:, 0] += (combed[:, 3] - combed[:, 0]) * rng.uniform(-0.3, 1, (len(combed), 1))
+    return combed[:, ::3]
 
 
 def _curls(roots: Points, rng: Generator) -> Points:
@@ -105,17 +113,16 @@ def _curls(roots: Points, rng: Generator) -> Points:
     return curls
 
 
-def _lay(canvas: Canvas, base: Matrix, strands: Points, colour: Vector, light: float) -> None:
+def _lay(canvas: Canvas, base: Matrix, strands: Points, who: Traits, light: float) -> None:
     """Paint strands over a base coat, lit as one rounded mass."""
     cover, tone = canvas.strands(strands)
-    cover = blur(np.maximum(cover, base), 0.6)
+    cover, tone = blur(np.maximum(cover, base), 0.7), tone**2
     mass = blur(cover, 7)
     key = lighting(mass * 22 - (canvas.x**2 + np.minimum(canvas.y + 30, 0) ** 2) / 330, light)
-    canvas.shade(0.3 * mass)
+    sheen = np.maximum(key, 0.3) ** 10
+    canvas.shade(0.36 * mass * ramp(who.cheek + 4 - canvas.side, 8) * ramp(canvas.y + 88, 16))
     canvas.paint(
-        cover,
-        tint(colour) * (0.35 + 0.45 * key + 0.5 * tone * key)
-        + 0.17 * tone * np.maximum(key, 0.3) ** 10,
+        cover, tint(who.hair) * (0.36 + 0.35 * key + 0.6 * tone * key) + 0.17 * tone * sheen
     )
 
 
@@ -131,15 +138,15 @@ def paint_hair(canvas: Canvas, who: Traits, day: Day, rng: Generator) -> None:
     canvas = canvas.part(116, -150, who.hair_end + 20 if flowing else 25)
     if who.haircut in ("parted", "swept"):
         base = _scalp(canvas, who, who.hair_volume * 0.5)
-        strands = (_parted if who.haircut == "parted" else _swept)(who, rng)
+        strands = _flatten((_parted if who.haircut == "parted" else _swept)(who, rng), who, rng)
     elif who.haircut == "curly":
         base = _scalp(canvas, who, who.hair_volume * (1 if who.male else 1.9))
-        strands = _curls(_roots(canvas, base**3, 0.13, rng), rng)
+        strands = _curls(_roots(canvas, base**3, 0.2, rng), rng)
     else:
         base = 0.85 * _scalp(canvas, who, who.hair_volume * 0.4 * (who.haircut == "cropped"))
-        roots = _roots(canvas, base**2, 0.4, rng)
+        roots = _roots(canvas, base**4, 0.6, rng)
         strands = _bristles(roots, (roots - (who.parting, -120)) / 22, rng)
-    _lay(canvas, base, strands, who.hair, day.light)
+    _lay(canvas, base, strands, who, day.light)
 
 
 def _grow(canvas: Canvas, base: Matrix, hairs: Points, colour: Vector, weight: float) -> None:
@@ -153,15 +160,12 @@ def paint_brows(canvas: Canvas, who: Traits, rng: Generator) -> None:
     lift = profile(along, (0, -0.3), (0.62, 1), (1.1, -0.6)) * who.brow_arch
     middle = who.brow_y + 1 - lift - who.brow_slant * (along - 0.4)
     thickness = who.brow_weight * profile(along, (0, 1), (0.55, 0.95), (1.05, 0.2))
-    brows = (
-        ramp(thickness - np.abs(canvas.y - middle), 2.4) * ramp(along, 0.2) * ramp(1 - along, 0.2)
-    )
+    brows = ramp(thickness - np.abs(canvas.y - middle), 3.4)
+    brows *= ramp(along - 0.04, 0.35) * ramp(0.98 - along, 0.3)
     roots = _roots(canvas, brows**2, 0.5, rng)
     x = roots[:, 0]
     growth = np.column_stack([np.sign(x) * 3, (np.abs(x) - who.eye_x - 8) / 9])
-    _grow(
-        canvas, brows, _bristles(roots, growth, rng), (who.brow_colour * 0.6 + who.hair * 0.2), 0.92
-    )
+    _grow(canvas, brows, _bristles(roots, growth, rng), 0.55 * who.brow_colour + who.hair / 5, 0.85)
 
 
 def paint_beard(canvas: Canvas, who: Traits, rng: Generator) -> None:
@@ -169,14 +173,8 @@ def paint_beard(canvas: Canvas, who: Traits, rng: Generator) -> None:
         return
     canvas = canvas.part(82, 0, who.chin_y + 12)
     x, y, mouth = canvas.side, canvas.y, who.mouth_y
-    line = profile(
-        x,
-        (0, who.nose_y + 4),
-        (16, who.nose_y + 5),
-        (34, mouth - 7),
-        (50, mouth - 16),
-        (who.cheek, 8),
-    )
+    lip = who.nose_y + 4
+    line = profile(x, (14, lip), (34, mouth - 7), (50, mouth - 16), (who.cheek, 8))
     bare = np.hypot(x / (who.mouth_width + 2), (y - mouth - 5) / (who.upper_lip + 6))
     beard = ramp(y - line, 5 + x / 4) * ramp(bare - 0.95, 0.35) * head_cover(canvas, who)
     if who.goatee:
