@@ -69,7 +69,7 @@ def decode(data: bytes, page: int = 0) -> Pixels:
         image = _open(data, kind)
         if page:
             image.seek(page)
-        _check_pixels(*image.size, _pixel_limit(image, kind))
+        _check_pixels(image.size, _pixel_limit(image, kind))
         with _one_large_image if image.width * image.height > _LARGE_PIXELS else nullcontext():
             return _pixels_of(image, data, page)
 
@@ -115,7 +115,8 @@ def _too_many_pages() -> InputError:
     return InputError(f"the file has more than {MOST_PAGES:,} pages")
 
 
-def _check_pixels(width: int, height: int, limit: int) -> None:
+def _check_pixels(size: tuple[int, int], limit: int) -> None:
+    width, height = size
     if width * height > limit:
         raise InputError(
             f"the image is too large: {width} x {height} is over {limit // 10**6} megapixels"
@@ -244,7 +245,7 @@ def _render_pdf(data: bytes, number: int) -> Pixels:
     with _open_pdf(data) as document, closing(document[number]) as page:
         for item in page.get_objects():
             if hasattr(item, "get_px_size"):
-                _check_pixels(*item.get_px_size(), limit=MOST_PIXELS)
+                _check_pixels(item.get_px_size(), MOST_PIXELS)
         # PDFium rounds the size up.
         scale = (LONG_SIDE - 0.01) / max(page.get_size())
         with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:

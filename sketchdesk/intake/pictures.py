@@ -1,7 +1,7 @@
 """Read a source file and split it into the pictures that it holds."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from PIL import Image
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.imaging.decoding import check_size, decode, page_numbers
+from sketchdesk.intake.nist import NIST_FIELDS, is_nist, nist_images
 from sketchdesk.intake.reading import opened
 
 
@@ -30,8 +31,12 @@ def read_file(path: Path) -> bytes:
         return file.read()
 
 
-def split_pictures(data: bytes) -> Iterator[Picture]:
+def split_pictures(data: bytes, nist_fields: Mapping[str, int] = NIST_FIELDS) -> Iterator[Picture]:
     """An ordinary image passes through unread: `decode` is what finds its faults."""
+    if is_nist(data):
+        for image in nist_images(data, nist_fields):
+            yield Picture(image.data, f"record {image.record}", image.booking, image.skip)
+        return
     pages = page_numbers(data)
     if len(pages) == 1:
         yield Picture(data)

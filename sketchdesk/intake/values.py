@@ -1,0 +1,93 @@
+"""Read one typed or exported value. Unknown gives None; unreadable or ambiguous, InputError."""
+
+import re
+from datetime import date
+
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import Sex
+from sketchdesk.intake.cells import choose, is_unknown, quoted, simplified, tidy
+from sketchdesk.intake.dates import date_readings
+from sketchdesk.intake.measures import height_readings, weight_readings
+
+EYE_COLOURS = (
+    "black", "blue", "brown", "green", "grey", "hazel", "maroon", "multicoloured", "pink",
+)  # fmt: skip
+HAIR_COLOURS = (
+    "bald", "black", "blond", "blue", "brown", "green", "grey", "orange", "pink", "purple", "red",
+    "sandy", "white",
+)  # fmt: skip
+YOUNGEST_AGE = 7
+"""A two-digit birth year that would make someone younger belongs to the century before."""
+
+_COLOUR_SPELLINGS = {
+    "bald": "bal", "black": "blk bk", "blond": "bln blonde blnd", "blue": "blu",
+    "brown": "bro brn br brwn brunette", "green": "grn", "grey": "gry gy gray", "hazel": "haz hzl",
+    "maroon": "mar", "multicoloured": "mul multi multicolored multicolor", "orange": "ong",
+    "pink": "pnk", "purple": "ple", "red": "auburn ginger", "sandy": "sdy", "white": "whi wht",
+}  # fmt: skip
+_COLOURS = {
+    spelling: name
+    for name, spellings in _COLOUR_SPELLINGS.items()
+    for spelling in (name, *spellings.split())
+}
+_SHADE = re.compile(r"^(?:dark|dk|light|lt|medium|med)\b\W*")
+_SEX_SPELLINGS: dict[Sex | None, str] = {
+    "M": "m male man masculine mannlich masculin masculino homme hombre",
+    "F": "f female woman feminine w weiblich feminin femenino femme mujer",
+    "X": "x nonbinary non-binary nb other diverse divers intersex",
+    None: "u unspecified",
+}
+_SEXES = {word: sex for sex, words in _SEX_SPELLINGS.items() for word in words.split()}
+_ALSO_NAMES = {"Na", "Nan", "Nat", "Nil", "Null", "NAN", "NAT"}
+
+
+def parse_date(text: str, order: str | None = None) -> date | None:
+    """`order` is "dmy", "mdy" or "ymd". A two-digit year is never in a later year than this."""
+    return _date(text, order, date.today().year)
+
+
+def parse_birth_date(text: str, order: str | None = None) -> date | None:
+    born = _date(text, order, date.today().year - YOUNGEST_AGE)
+    if born and born > date.today():
+        raise InputError(f"{quoted(text)} is in the future")
+    return born
+
+
+def parse_height(text: str, unit: str | None = None) -> int | None:
+    """Centimetres. `unit` applies to bare numbers."""
+    return choose(height_readings(text), unit, text, "a height", "write 180 cm or 5'11\"")
+
+
+def parse_weight(text: str, unit: str | None = None) -> int | None:
+    """Kilograms. `unit` applies to bare numbers."""
+    return choose(weight_readings(text), unit, text, "a weight", "write 80 kg or 176 lb")
+
+
+def parse_sex(text: str) -> Sex | None:
+    word = simplified(text).rstrip(".")
+    if word in _SEXES or is_unknown(word):
+        return _SEXES.get(word)
+    raise InputError(f"{quoted(text)} is not a sex: write M, F or X")
+
+
+def colour(text: str) -> str | None:
+    """One of EYE_COLOURS or HAIR_COLOURS if the text names one, or else the text in lower case."""
+    word = tidy(text).lower()
+    if is_unknown(word):
+        return None
+    return _COLOURS.get(_SHADE.sub("", word).rstrip("."), word)
+
+
+def parse_text(text: str) -> str | None:
+    text = tidy(text)
+    return None if is_unknown(text) else text
+
+
+def parse_name(text: str) -> str | None:
+    text = tidy(text)
+    return text if text in _ALSO_NAMES else parse_text(text)
+
+
+def _date(text: str, order: str | None, latest_year: int) -> date | None:
+    readings = date_readings(text, latest_year, order)
+    return choose(readings, order, text, "a date", "write it as 1984-03-25")
