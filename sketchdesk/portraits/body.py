@@ -19,7 +19,7 @@ def paint_body(canvas: Canvas, who: Traits, day: Day) -> None:
     width = neck + np.clip(y - nape + 22, 0, 50) ** 2 / 110
     under_chin = blur(np.roll(head_cover(skin, who), 13, axis=0), 6)
     turn = np.minimum(((skin.x - 12 * day.light) / width) ** 2, 1.3)
-    shadow = 0.1 + 0.26 * turn + 0.27 * np.maximum(under_chin, ramp(who.mouth_y - y, 20))
+    shadow = 0.16 + 0.2 * turn + 0.37 * np.maximum(under_chin, ramp(who.mouth_y - y, 20))
     skin.paint(ramp(width - skin.side), tint(who.skin) * (1 - shadow * tint((0.88, 1, 1.03))))
 
     shoulder = profile(

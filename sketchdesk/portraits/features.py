@@ -62,7 +62,7 @@ def paint_lips(canvas: Canvas, who: Traits, day: Day) -> None:
         + 0.14 * bell(y - bottom - 1, 2.8) * arc**2
         + 0.16 * bell(outward - 1, 0.11) * bell(y - seam, 2.2)
     )
-    canvas.shade(0.62 * bell(y - seam, 0.95) * ramp(1.03 - outward, 0.15))
+    canvas.shade(0.52 * bell(y - seam, 0.95) * ramp(1.03 - outward, 0.15))
 
 
 def paint_glasses(canvas: Canvas, who: Traits) -> None:

@@ -165,7 +165,7 @@ def paint_brows(canvas: Canvas, who: Traits, rng: Generator) -> None:
     roots = _roots(canvas, brows**2, 0.5, rng)
     x = roots[:, 0]
     growth = np.column_stack([np.sign(x) * 3, (np.abs(x) - who.eye_x - 8) / 9])
-    _grow(canvas, brows, _bristles(roots, growth, rng), 0.55 * who.brow_colour + who.hair / 5, 0.85)
+    _grow(canvas, brows, _bristles(roots, growth, rng), 0.55 * who.brow_colour + who.hair / 5, 0.75)
 
 
 def paint_beard(canvas: Canvas, who: Traits, rng: Generator) -> None:

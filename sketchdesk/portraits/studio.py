@@ -58,8 +58,8 @@ def _graphite(page: Portrait, tooth: Matrix, rng: Generator) -> Matrix:
     skin = np.percentile(cv2.getRectSubPix(page.pixels, (80, 80), (x, y)), 80)
     tone = blur(np.minimum(page.pixels / np.float32(skin), 1.25), 0.6)
     hatching = 1 + cv2.filter2D(tooth, -1, 0.42 * np.eye(13, dtype=np.float32)[::-1])
-    shading = 0.7 * np.maximum(1 - tone, 0) * hatching
-    pressure = np.maximum(0.75 * pencil(tone, 1, rng) + shading, 0) * (1 + tooth)
+    shading = 0.48 * np.maximum(1 - tone, 0) * hatching
+    pressure = np.maximum(0.85 * pencil(tone, 1, rng) + shading, 0) * (1 + tooth)
     down, across = (axis.astype(np.float32) for axis in np.ogrid[: len(tone), : tone.shape[1]])
     reach = np.hypot((across - int(x)) / 200, np.maximum(down - int(y), 0) / 255)
     graphite: Matrix = 0.9 * (1 - np.exp(-1.35 * pressure)) * ramp(0.9 - reach, 0.2)
