@@ -20,8 +20,8 @@ def cica_scores(images: Matrix, references: Matrix) -> Vector:
     """Score (N, D) images against (K, D) query images, from -1 to 1."""
     rows = _standardised(np.concatenate([references, images], dtype=np.float32))
     # Shrunk, or a gallery of one or two images would have nothing left but opposites.
-    rows -= rows.sum(axis=0) / (len(rows) + _MEAN_PRIOR)
-    rows = unit_length(rows)
+    mean_face = rows.sum(axis=0) / (len(rows) + _MEAN_PRIOR)
+    rows = unit_length(rows - mean_face) * rows.any(axis=1, keepdims=True)
     references, images = np.split(rows, [len(references)])
     nearest = np.argsort(-(rows @ references.T).max(axis=1), kind="stable")[:_MOST_OBSERVATIONS]
     components = extract_components(rows[nearest], references)
@@ -42,7 +42,7 @@ def extract_components(
     """
     white = _whitened(observations, rank)
     closest = unit_length(_standardised(references) @ white.T)
-    return _demixing(white, closest, np.sqrt(2 - 2 * closeness)) @ white
+    return _demixing(white, closest, (2 - 2 * closeness) ** 0.5) @ white
 
 
 def reconstruction_scores(images: Matrix, components: Matrix) -> Vector:
@@ -76,17 +76,19 @@ def _demixing(white: Matrix, closest: Matrix, threshold: float) -> Matrix:
     weights = closest.copy()
     closeness_multiplier, variance_multiplier = np.zeros((2, len(weights), 1), weights.dtype)
     for _ in range(_MOST_STEPS):
-        too_far = np.linalg.norm(weights - closest, axis=1, keepdims=True) - float(threshold)
+        too_far = np.linalg.norm(weights - closest, axis=1, keepdims=True) - threshold
         too_long = np.linalg.norm(weights, axis=1, keepdims=True) - 1
         closeness_multiplier = np.maximum(closeness_multiplier + _PENALTY * too_far, 0)
         variance_multiplier = variance_multiplier + _PENALTY * too_long
+        pull = np.maximum(closeness_multiplier + _PENALTY * too_far, 0)
+        squeeze = variance_multiplier + _PENALTY * too_long
         step = (
             _contrast_gradient(white, weights)
-            - np.maximum(closeness_multiplier + _PENALTY * too_far, 0)
-            * unit_length(weights - closest)
-            - (variance_multiplier + _PENALTY * too_long) * unit_length(weights)
+            - pull * unit_length(weights - closest)
+            - squeeze * unit_length(weights)
         )
-        weights += step
+        # The constraints' curvature bounds a stable step.
+        weights += step / (1 + pull / threshold + np.abs(squeeze))
         if np.linalg.norm(step, axis=1).max() < _SETTLED:
             break
     return unit_length(weights)
@@ -96,8 +98,10 @@ def _contrast_gradient(white: Matrix, weights: Matrix) -> Matrix:
     """The gradient of the root of eq. 4, with G = log cosh: the same maxima, and no rho to tune."""
     directions = unit_length(weights)
     components = directions @ white
-    gap = np.log(np.cosh(components)).mean(axis=1, keepdims=True) - _GAUSSIAN_LOG_COSH
-    gradient = np.sign(gap) * (np.tanh(components) @ white.T) / white.shape[1]
+    slopes = np.tanh(components)
+    log_cosh = np.abs(components) - np.log(1 + np.abs(slopes))
+    gap = log_cosh.mean(axis=1, keepdims=True) - _GAUSSIAN_LOG_COSH
+    gradient = np.sign(gap) * (slopes @ white.T) / white.shape[1]
     # Only a change of shape counts, not one of scale.
     along: Matrix = gradient - np.vecdot(gradient, directions)[:, None] * directions
     return along

@@ -14,16 +14,17 @@ RADII = (1, 3, 5, 7)
 PATTERNS = 59
 PATCH_FEATURES = DIRECTIONS + len(RADII) * PATTERNS
 
-_BAND_SIGMAS = (1.0, 2.0)
-_HOG_WEIGHT = 9
-_GRADIENT_FLOOR = 1e-3
-# Rounding must not decide the patterns of blank paper.
-_TIE = 1e-3
+_BAND_SIGMAS = (1.0, 4.0)
+_HOG_WEIGHT = 25
+# Blank paper must stay blank: the floor and the margin keep its grain from being magnified.
+_GRADIENT_FLOOR = 300
+_PATTERN_MARGIN = 1.5
+_BORDER_WEIGHT = 0.5
 
 
 def hog_lbp(crop: Pixels) -> Vector:
     """Describe an aligned grey face, patch by patch, down each column of patches in turn."""
-    grey = crop.astype(np.float32)
+    grey = np.sqrt(crop.astype(np.float32) * 255)
     fine, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in _BAND_SIGMAS)
     band = fine - coarse
     gradients = gradient_histograms(band)
@@ -33,6 +34,7 @@ def hog_lbp(crop: Pixels) -> Vector:
         for radius in RADII
     ]
     features: Vector = np.sqrt(np.concatenate([gradients, *patterns], axis=2)).ravel()
+    features *= _face_emphasis(*crop.shape)
     return features
 
 
@@ -55,13 +57,21 @@ def uniform_patterns(image: Matrix, radius: int) -> Pixels:
     """Each pixel's pattern of 8 neighbours: 0 to 57 if it is uniform, otherwise 58."""
     height, width = image.shape
     padded = cv2.copyMakeBorder(image, *(radius,) * 4, cv2.BORDER_REFLECT_101)
-    centre = image - np.float32(_TIE)
+    centre = image + np.float32(_PATTERN_MARGIN)
     codes = np.zeros(image.shape, np.uint8)
     for top, left, blend in _neighbours(radius):
         plane = padded if blend is None else cv2.filter2D(padded, -1, blend, anchor=(0, 0))
         codes += codes
         codes += (plane[top : top + height, left : left + width] >= centre).view(np.uint8)
     return cv2.LUT(codes, _pattern_numbers())
+
+
+@cache
+def _face_emphasis(height: int, width: int) -> Vector:
+    """Weights that fade from the face to the background and clothes, which an artist skimps."""
+    down, across = np.indices((height, width)) + 0.5
+    outward = ((across / width - 0.5) / 0.44) ** 2 + ((down / height - 0.53) / 0.47) ** 2
+    return feature_weights(_BORDER_WEIGHT + (1 - _BORDER_WEIGHT) * np.exp(-(outward**2)))
 
 
 @cache

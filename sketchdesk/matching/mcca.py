@@ -15,7 +15,7 @@ from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.matching.cca import canonical_directions, principal_components, unit_length
 
 RANK = 150
-RIDGE = 0.3
+RIDGE = 0.05
 
 _BLOCKS = 100
 _BATCH = 128
