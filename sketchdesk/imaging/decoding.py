@@ -19,6 +19,7 @@ from sketchdesk.core.errors import InputError
 LONG_SIDE = 2000
 MOST_BYTES = 256_000_000
 MOST_PAGES = 2000
+MOST_SIDE = 65_535
 MOST_JPEG_PIXELS = 210_000_000
 MOST_PIXELS = 150_000_000
 MOST_COSTLY_PIXELS = 65_000_000
@@ -117,6 +118,8 @@ def _too_many_pages() -> InputError:
 
 def _check_pixels(size: tuple[int, int], limit: int) -> None:
     width, height = size
+    if max(size) > MOST_SIDE:
+        raise InputError(f"the image is too large: a side is over {MOST_SIDE:,} pixels")
     if width * height > limit:
         raise InputError(
             f"the image is too large: {width} x {height} is over {limit // 10**6} megapixels"
@@ -181,8 +184,8 @@ def _fitted(size: tuple[int, int], long_side: int) -> tuple[int, int]:
 
 def _pixel_aspect(image: Image.Image) -> float:
     """A fax has half as many rows to the inch as columns."""
-    across, down = image.info.get("dpi", (1, 1)) if image.mode == "1" else (1, 1)
-    return float(across / down) if down and 1.5 < across / down < 2.5 else 1.0
+    across, down = map(float, image.info.get("dpi", (1, 1)) if image.mode == "1" else (1, 1))
+    return across / down if down and 1.5 < across / down < 2.5 else 1.0
 
 
 def _turn(image: Image.Image) -> Image.Transpose | None:

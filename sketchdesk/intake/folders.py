@@ -60,7 +60,8 @@ def walk(sources: Sequence[Path], person_from: PersonFrom = "file") -> Iterator[
 
 def _walk_source(source: Path, person_from: PersonFrom) -> Iterator[SourceFile]:
     if os.path.isdir(source):
-        yield from _walk_folder(source, os.path.realpath(source), "", person_from, set())
+        real = os.path.realpath(source)
+        yield from _walk_folder(source, real, "", person_from, {real})
     elif person_from == "folder":
         yield _named(source, _folder_name(source.parent), os.path.realpath(source.parent))
     else:

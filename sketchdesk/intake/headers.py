@@ -90,13 +90,13 @@ def units_in(header: str) -> list[str]:
     words = _words(header)
     if len(words) > 2 and words[1] == "in":  # Height in cm.
         del words[1]
-    return [unit for word in words[1:] if (unit := unit_named(word))]
+    return list(dict.fromkeys(filter(None, map(unit_named, words[1:]))))
 
 
 def is_unit_row(cells: Sequence[str]) -> bool:
     """A second header line, such as: , , cm, (kg), dd/mm/yyyy"""
     words = [word for cell in cells if (word := simplified(cell).strip("()[]- "))]
-    return bool(words) and all(unit_named(word) or date_order_in(word) for word in words)
+    return any(cells) and all(unit_named(word) or date_order_in(word) for word in words)
 
 
 def date_order_in(header: str) -> str | None:
