@@ -148,19 +148,23 @@ class Locator:
         return found[0], agreeing
 
     def _ending_most_like(self, wanted: Name) -> list[int]:
-        """The files that share the longest ending; of very many, only some."""
+        """The files that share the longest ending; of very many, only two."""
         for length in range(1, len(wanted.parts) + 1):
             found = self._files.by_name.find(wanted.parts[:length])
             if len(found) <= _FEW:
                 break
+        if len(found) > 4 * _FEW:
+            return [int(found[0]), int(found[-1])]
         agreeing = {
             index: shared(wanted.parts, name.parts)
-            for index in found[: 4 * _FEW].tolist()
+            for index in found.tolist()
             for name in [self._files.name(index)]
             if name.suffix == wanted.suffix or not (name.suffix and wanted.suffix)
         }
         most = max(agreeing.values(), default=0)
-        return [index for index, count in agreeing.items() if count == most > 0]
+        best = [index for index, count in agreeing.items() if count == most > 0]
+        # Sources that overlap list one file twice.
+        return list({self._files.name(one).spelling: one for one in reversed(best)}.values())
 
     def _exactly_at(self, text: str, wanted: Name) -> list[int]:
         """The path as seen from the table's folder, or else from the top folder of the files."""

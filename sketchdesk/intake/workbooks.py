@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.imaging.decoding import check_size
-from sketchdesk.intake import xlsx
+from sketchdesk.intake import ods, xlsx
 from sketchdesk.intake.delimited import Line
 from sketchdesk.intake.reading import opened
 
@@ -35,7 +35,9 @@ class Workbook:
                 xlsx.check_unpacked_size(archive)
                 if "xl/workbook.xml" in archive.namelist():
                     self._archive = archive
-                elif "content.xml" not in archive.namelist():
+                elif "content.xml" in archive.namelist():
+                    ods.check_extent(archive)
+                else:
                     raise InputError("not a CSV, TSV, XLSX, XLS or ODS table")
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         self._has_merges = self._archive is not None or data.startswith(_OLE)  # Not told for ODS.

@@ -18,6 +18,11 @@ _STYLE = re.compile(rb"""\ss=["'](\d+)""")
 _PADDED = re.compile(r'(?:"[^"0]*"|\\[^0]|[-/ ]|0)*')
 
 
+def check_cell_count(count: int) -> None:
+    if count > MOST_CELLS:
+        raise _too_large(f"spans more than {MOST_CELLS:,} cells")
+
+
 def check_unpacked_size(archive: ZipFile) -> None:
     for part in archive.infolist():
         limit = MOST_SHEET_BYTES if "worksheets/" in part.filename else MOST_PART_BYTES
@@ -26,8 +31,8 @@ def check_unpacked_size(archive: ZipFile) -> None:
         if part.filename.endswith("sharedStrings.xml"):
             with archive.open(part) as file:
                 claimed = re.search(rb'uniqueCount="(\d{1,30})', file.read(2000))
-            if claimed and int(claimed[1]) > MOST_CELLS:  # Calamine reserves room for them all.
-                raise _too_large(f"has more than {MOST_CELLS:,} cells")
+            if claimed:  # Calamine reserves room for them all.
+                check_cell_count(int(claimed[1]))
 
 
 def inspect_sheet(archive: ZipFile, sheet: str) -> dict[int, dict[int, str]]:
@@ -43,8 +48,7 @@ def inspect_sheet(archive: ZipFile, sheet: str) -> dict[int, dict[int, str]]:
         rows = max(rows, *map(int, set(numbers)))
         columns = max(columns, *map(_column_number, set(letters)))
         count += chunk.count(b"</c>")
-        if max(rows * columns, count) > MOST_CELLS:
-            raise _too_large(f"spans more than {MOST_CELLS:,} cells")
+        check_cell_count(max(rows * columns, count))
         for cell in _CELL.findall(chunk) if formats else ():
             style = _STYLE.search(cell)
             if style and style[1] in formats and (place := _PLACE.search(cell)):

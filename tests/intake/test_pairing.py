@@ -98,3 +98,9 @@ def test_unreadable_cells_of_used_rows_are_listed(write):
     pairing = pair_rows(read_table(path), path, walk([photo]))
     assert len(list(pairing)) == 1
     assert [(note.line, note.text) for note in pairing.cell_problems()] == [(2, "a.jpg")]
+
+
+def test_overlapping_sources_do_not_make_a_name_ambiguous(tmp_path, write):
+    photo, path = write("a.jpg"), write("list.csv", "file,id\na.jpg,7\n")
+    pairs = pair_rows(read_table(path), path, walk([tmp_path, photo]))
+    assert [booking and booking.person for _, booking in pairs] == ["7", None]

@@ -183,6 +183,34 @@ def test_an_old_excel_file():
     assert row.booking == Booking("123", Details(birth_date=date(1984, 2, 1)))
 
 
+def ods(repeats):
+    """As LibreOffice saves it: with empty rows down to the sheet's end."""
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    blank = '<table:table-cell table:number-columns-repeated="1024"/>'
+    rows = row(1, cell.format("ID")) + row(repeats, cell.format("007")) + row(1_000_000, blank)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><table:table table:name="List">{rows}'
+            "</table:table></office:document-content>",
+        )
+    return file.getvalue()
+
+
+def test_an_ods_file_is_measured_before_it_is_expanded(read):
+    assert [row.booking.person for row in read(ods(2))] == ["007", "007"]
+    with pytest.raises(InputError, match="spans more than"):
+        read(ods(90_000_000))
+
+
 FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[["File"], ["a"]])
 
 
