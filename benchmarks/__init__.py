@@ -1,0 +1,1 @@
+"""Scripts that measure SketchDesk. Run each as `python -m benchmarks.NAME`."""
