@@ -1,8 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from sketchdesk import Workspace
+from tests.sample import Sample
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -17,3 +21,40 @@ def research_data():
     if not folder.is_dir():
         pytest.skip("needs the research data sets: set SKETCHDESK_DATA")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test reads or writes the real user's folders, or downloads anything."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in ("DATA", "CACHE", "CONFIG"):
+            patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        patch.setenv("SKETCHDESK_OFFLINE", "1")
+        yield home
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    return Sample(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture
+def empty_workspace(tmp_path):
+    with Workspace(tmp_path / "workspace") as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="session")
+def enrolled_folder(sample, tmp_path_factory):
+    with Workspace(tmp_path_factory.mktemp("enrolled")) as workspace:
+        workspace.enroll(sample.photos, table=sample.table)
+    return workspace.folder
+
+
+@pytest.fixture
+def workspace(enrolled_folder, tmp_path):
+    """The sample's people, enrolled with their table."""
+    shutil.copytree(enrolled_folder, tmp_path / "gallery-workspace")
+    with Workspace(tmp_path / "gallery-workspace") as workspace:
+        yield workspace

@@ -60,7 +60,7 @@ def export(model, shape, path, outputs, free_axes=(0,)):
             path,
             input_names=["images"],
             output_names=outputs,
-            dynamic_axes={name: axes for name in ["images", *outputs]},
+            dynamic_axes=dict.fromkeys(["images", *outputs], axes),
             opset_version=17,
             dynamo=False,
         )

@@ -18,6 +18,10 @@ class WorkspaceError(SketchDeskError):
     """A workspace that cannot be opened or written."""
 
 
+class NoWorkspaceError(WorkspaceError):
+    """There is none at that place yet."""
+
+
 class ModelError(SketchDeskError):
     """A model that is missing, damaged or unfit."""
 

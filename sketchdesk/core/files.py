@@ -8,6 +8,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def printable(path: str | Path) -> str:
+    r"""A path as text that can be stored and shown: bytes that are not UTF-8 become \xNN."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""

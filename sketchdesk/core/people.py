@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal, TypeAlias
 
 Sex: TypeAlias = Literal["M", "F", "X"]
-PhotoState: TypeAlias = Literal["enrolled", "attention", "removed", "expunged"]
+PhotoState: TypeAlias = Literal["enrolled", "attention", "removed", "undone", "expunged"]
 Landmarks: TypeAlias = tuple[tuple[float, float], ...]
 """Left eye, right eye and mouth centre, in the pixels of the decoded original."""
 

@@ -29,7 +29,9 @@ def _simplify(value: Any) -> Any:
 
 
 def to_json(value: Any, *, indent: int | None = None, ascii_only: bool = False) -> str:
-    return json.dumps(value, default=_simplify, ensure_ascii=ascii_only, indent=indent)
+    text = json.dumps(value, default=_simplify, ensure_ascii=ascii_only, indent=indent)
+    # A file name that is not valid Unicode becomes JSON's own escape.
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def to_plain(value: Any) -> Any:
@@ -52,6 +54,8 @@ def from_plain(kind: Any, value: Any) -> Any:  # noqa: PLR0911 - one return per 
         return tuple(from_plain(arguments[0], item) for item in value)
     if origin is Mapping:
         return {arguments[0](key): from_plain(arguments[1], item) for key, item in value.items()}
+    if kind is Path:
+        return Path(value)
     if kind in (date, datetime):
         return kind.fromisoformat(value)
     if isinstance(kind, type) and is_dataclass(kind):

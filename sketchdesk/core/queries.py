@@ -11,6 +11,14 @@ Method: TypeAlias = Literal["auto", "mcca", "cica"]
 Mode: TypeAlias = Literal["same", "mix"]
 
 METHODS: dict[Method, str] = {"auto": "Best", "mcca": "MCCA", "cica": "cICA"}
+EVALUATED: dict[str, str] = {str(method): title for method, title in METHODS.items()} | {
+    "mcca-no-bagging": "MCCA, no bagging",
+    "cca": "CCA",
+    "pls": "PLS",
+    "pca-lda": "PCA + LDA",
+    "lfda": "LFDA",
+}
+"""The methods, and the MCCA paper's baselines, which only evaluations run."""
 MODES: dict[Mode, str] = {"same": "The same person", "mix": "A mix of these people"}
 REGIONS = ("hair", "brows", "eyes", "nose", "mouth", "jaw")
 MOST_TILES = 16

@@ -20,7 +20,7 @@ class Candidate:
     photo_key: int | None
     """None after an expungement, and for a folder that was searched directly."""
     score: float
-    """Standard deviations above the average stranger. Not a probability."""
+    """Higher is closer; never a probability. With "auto", standard deviations above strangers."""
     strangers: float | None = None
     """How many strangers in a gallery of this size would score as high; None if not calibrated."""
     tile_shares: tuple[float, ...] = ()

@@ -128,7 +128,7 @@ def _check_pixels(size: tuple[int, int], limit: int) -> None:
 
 @cache
 def _register_heif() -> None:
-    import pi_heif  # noqa: PLC0415 - slow to import, and rarely needed
+    import pi_heif
 
     pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -229,7 +229,7 @@ def _to_8_bits(values: Pixels) -> Pixels:
 
 @contextmanager
 def _open_pdf(data: bytes) -> Iterator[Any]:
-    import pypdfium2  # noqa: PLC0415 - slow to import, and rarely needed
+    import pypdfium2
 
     with _pdfium:
         try:

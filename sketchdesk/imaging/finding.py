@@ -1,6 +1,6 @@
 """Find faces in photos and sketches: a detector proposes, an aligner refines and confirms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -31,6 +31,11 @@ class Face:
     looks_drawn: bool
     turn: float
     """How far the nose lies off the midline, in eye gaps: 0 is frontal."""
+
+
+def load_finder() -> None:
+    for name in ("detector", "aligner"):
+        shipped_network(name)
 
 
 def find_faces(grey: Pixels, *, thorough: bool = False) -> list[Face]:
@@ -98,22 +103,32 @@ def _propose(grey: Pixels, side: int, quarter_turns: int) -> list[Points]:
     return proposals
 
 
+def face_at(grey: Pixels, points: Points) -> Face:
+    """The face at points that a user placed, which stay as they are."""
+    return replace(_look(grey, points, both_ways=True), points=points)
+
+
 def _refine(grey: Pixels, points: Points) -> list[Face]:
     """The face near the proposed points, if the aligner agrees that there is one."""
-    side, aligner = ALIGNER_FRAME.width, shipped_network("aligner")
     for last in (False, True):
         if face_size(points) < _SMALLEST_FACE:
             return []
-        to_crop = similarity_between(points, ALIGNER_FRAME.anchors)
-        crop = warp(grey, to_crop, (side, side))
-        output = aligner(np.stack([crop, crop[:, ::-1]] if last else [crop])[:, None])[0]
-        five = output[0, :10].reshape(5, 2)
-        if last:
-            five = (five + output[1, :10].reshape(5, 2)[_MIRRORED] * (-1, 1) + (side - 1, 0)) / 2
-        three = np.array([five[0], five[1], (five[3] + five[4]) / 2])
-        points = transform(cv2.invertAffineTransform(to_crop), three)
+        face = _look(grey, points, both_ways=last)
+        points = face.points
+    return [face] if face.confidence >= _FACE_LOGIT else []
+
+
+def _look(grey: Pixels, points: Points, *, both_ways: bool) -> Face:
+    """One pass of the aligner; `both_ways` averages it with a pass on the mirror image."""
+    side, to_crop = ALIGNER_FRAME.width, similarity_between(points, ALIGNER_FRAME.anchors)
+    crop = warp(grey, to_crop, (side, side))
+    crops = np.stack([crop, crop[:, ::-1]] if both_ways else [crop])
+    (output,) = shipped_network("aligner")(crops[:, None])
+    five = output[0, :10].reshape(5, 2)
+    if both_ways:
+        five = (five + output[1, :10].reshape(5, 2)[_MIRRORED] * (-1, 1) + (side - 1, 0)) / 2
+    three = np.array([five[0], five[1], (five[3] + five[4]) / 2])
     confidence, drawn = output[:, 10:].mean(axis=0)
-    if confidence < _FACE_LOGIT:
-        return []
     turn = abs(five[2, 0] - three[:, 0].mean()) / np.hypot(*(five[1] - five[0]))
-    return [Face(points, float(confidence), bool(drawn > 0), float(turn))]
+    found = transform(cv2.invertAffineTransform(to_crop), three)
+    return Face(found, float(confidence), bool(drawn > 0), float(turn))

@@ -2,34 +2,33 @@
 
 import os
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import ModelError
-from sketchdesk.core.resources import resource
+from sketchdesk.core.weights import shipped
 
 
 class Network:
     """One thread per call, and safe to call from many: callers spread images over the cores."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, weights: bytes, name: str) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime  # noqa: PLC0415 - after the line above, and off the start-up path
+        import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        self._name = path.name
+        self._name = name
         try:
             self._session: Any = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+                weights, options, providers=["CPUExecutionProvider"]
             )
             self._input: str = self._session.get_inputs()[0].name
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise ModelError(f"the model {path} is missing or damaged: {error}") from error
+            raise ModelError(f"the model {name} is damaged or not ONNX: {error}") from error
 
     def __call__(self, batch: Matrix) -> list[Matrix]:
         try:
@@ -41,4 +40,4 @@ class Network:
 
 @cache
 def shipped_network(name: str) -> Network:
-    return Network(resource(f"models/{name}.onnx"))
+    return Network(shipped(f"{name}.onnx"), name)

@@ -66,7 +66,9 @@ def composite(tone: Matrix, width: float, rng: Generator) -> Matrix:
     even = tone / (_blur(tone, width * 9) * 0.6 + 0.4)
     smooth = cv2.bilateralFilter(even, 7, rng.uniform(0.1, 0.3), width * 2)
     lines = _valleys(smooth, width * 0.7, 2) * rng.uniform(0.1, 0.4)
-    return np.clip(1 - smooth * rng.uniform(0.85, 1.15), 0, 1) * rng.uniform(0.6, 1) + lines
+    shade: Matrix = np.clip(1 - smooth * rng.uniform(0.85, 1.15), 0, 1) * rng.uniform(0.6, 1)
+    shade += lines
+    return shade
 
 
 STYLES: tuple[Style, ...] = (pencil, charcoal, outline, composite)
@@ -92,7 +94,7 @@ def draw_sketch(grey: Pixels, points: Points, rng: Generator, style: Style | Non
     tone = np.minimum(grey.astype(np.float32) * np.float32(0.9 / skin), 1.1)
     ink = np.clip(style(tone, max(size / HEAD.eye_gap, 0.7), rng), 0, 1)
     ink *= _head_mask(grey.shape, points, rng.uniform(0.95, 1.25))
-    return (rng.uniform(238, 255) * (1 - ink)).astype(np.uint8)
+    return np.asarray(rng.uniform(238, 255) * (1 - ink), np.uint8)
 
 
 def distort(image: Pixels, amount: float, rng: Generator) -> Pixels:

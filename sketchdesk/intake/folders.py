@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable
 from sketchdesk.imaging.decoding import image_format
 from sketchdesk.intake.reading import opened, reason_for
 
@@ -41,11 +42,6 @@ class SourceFile:
     def label(self) -> str:
         """The path as text that can be stored and shown."""
         return printable(self.path)
-
-
-def printable(path: str | Path) -> str:
-    r"""Bytes that are not UTF-8 become \xNN."""
-    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def walk(sources: Sequence[Path], person_from: PersonFrom = "file") -> Iterator[SourceFile]:

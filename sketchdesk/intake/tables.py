@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.intake.bookings import BookingReader
 from sketchdesk.intake.conventions import conventions
-from sketchdesk.intake.folders import printable
 from sketchdesk.intake.layout import check_columns, open_table
 from sketchdesk.intake.options import OpenQuestionError, Question, TableOptions
 from sketchdesk.intake.packing import PackedList

@@ -23,7 +23,7 @@ def is_workbook(path: Path) -> bool:
 
 class Workbook:
     def __init__(self, path: Path) -> None:
-        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum  # noqa: PLC0415
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with opened(path) as (file, size):
             check_size(size)

@@ -13,7 +13,8 @@ Facts: TypeAlias = list[tuple[str, str]]
 
 IN_QUERY = "part of the query"
 SCORE_NOTE = (
-    "A score counts standard deviations above the average stranger. It is not a probability. "
+    "With the method Best, a score counts standard deviations above the average stranger. "
+    "No score is a probability. "
     "“Strangers as high” is how many unrelated people in a gallery of this size are expected to "
     "score as high; it is left out where that is not calibrated."
 )

@@ -1,0 +1,25 @@
+"""The `sketchdesk` command: the one place that knows both the window and the command line."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def _open_window(workspace: Path | None, sketches: Sequence[Path]) -> int:
+    from sketchdesk.gui.launch import launch
+
+    return launch(workspace, sketches)
+
+
+def main() -> int:
+    # Work is spread over the cores by image. The libraries' own threads would only get in the way.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(variable, "1")
+    from sketchdesk.cli.main import run
+
+    return run(sys.argv[1:], _open_window)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The command line. Commands import the services when they run, so that help is instant."""

@@ -1,0 +1,137 @@
+"""`evaluate`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import sketchdesk
+from sketchdesk.cli.context import (
+    SOME_SKIPPED,
+    Commands,
+    Context,
+    UsageError,
+    add_person_from,
+    table,
+)
+from sketchdesk.core.errors import NoWorkspaceError
+from sketchdesk.core.queries import EVALUATED
+
+if TYPE_CHECKING:
+    from sketchdesk.services.evaluating import IdentificationReport, RetrievalReport
+    from sketchdesk.services.workspace import Workspace
+
+
+def register(commands: Commands) -> None:
+    evaluate = commands.group("evaluate", None, "measure accuracy on your own data")
+    first = evaluate.add("identification", identification, "CMC, ROC and absent-person figures")
+    first.add_argument("--gallery", type=Path, required=True, metavar="DIR")
+    first.add_argument("--probes", type=Path, required=True, metavar="DIR")
+    first.add_argument(
+        "--train",
+        type=Path,
+        metavar="PAIRS",
+        help="learn from these pairs, for this evaluation only",
+    )
+    add_person_from(first)
+    second = evaluate.add(
+        "retrieval", retrieval, "precision and recall for queries of 1, 2 and 3 images"
+    )
+    second.add_argument("folder", type=Path, metavar="DIR", help="with a folder for each person")
+    add_person_from(second, default="folder")
+    for parser in (first, second):
+        parser.add_argument(
+            "--method",
+            action="append",
+            metavar="M",
+            help=f"all, or any of {', '.join(EVALUATED)}; may be repeated",
+        )
+        parser.add_argument(
+            "--plots", type=Path, metavar="DIR", help="save the curves as PNG and CSV"
+        )
+
+
+def _methods(context: Context) -> list[str]:
+    named = ",".join(context.args.method or ["auto"]).split(",")
+    if unknown := set(named) - {"all", *EVALUATED}:
+        raise UsageError(f"--method {min(unknown)}: choose from all, {', '.join(EVALUATED)}")
+    return list(EVALUATED) if "all" in named else named
+
+
+@contextmanager
+def _models_of(context: Context) -> Iterator["Workspace"]:
+    """The user's workspace, for its models; or an empty one that is gone afterwards."""
+    try:
+        workspace = context.workspace()
+    except NoWorkspaceError:
+        with TemporaryDirectory() as folder, sketchdesk.Workspace(folder) as workspace:
+            yield workspace
+    else:
+        yield workspace
+
+
+def _finish(
+    context: Context,
+    report: "IdentificationReport | RetrievalReport",
+    value: dict[str, Any],
+    lines: list[str],
+) -> int:
+    from sketchdesk.services.charts import save_charts
+
+    skipped = [
+        f"counted as a miss, or not used: {one.path}: {one.reason}" for one in report.skipped
+    ]
+    context.show(
+        {**value, "people": report.people, "skipped": report.skipped, "notes": report.notes},
+        [
+            *lines,
+            "Figures are percentages, with 95% intervals over people.",
+            *report.notes,
+            *skipped,
+        ],
+    )
+    if context.args.plots:
+        save_charts(report, context.args.plots)
+    return SOME_SKIPPED if skipped else 0
+
+
+def identification(context: Context) -> int:
+    args, methods = context.args, _methods(context)
+    with _models_of(context) as workspace:
+        report = workspace.evaluate.identification(
+            args.gallery,
+            args.probes,
+            train=args.train,
+            methods=methods,
+            person_from=args.person_from,
+            progress=context.progress,
+        )
+    results = [
+        {
+            "method": one.method,
+            **{f"rank_{rank}": rate for rank, rate in one.rates.items()},
+            "true_accepts_at_0.1%": one.true_accepts,
+            "absent_person_standouts": one.false_standouts,
+            "right_standouts": one.true_standouts,
+            "misses": report.misses[one.method],
+        }
+        for one in report.results
+    ]
+    lines = [
+        f"{report.probes:,} probes, and {report.strangers:,} of absent people, against {report.people:,} people",
+        *table(*report.table()),
+    ]
+    return _finish(context, report, {"results": results, "probes": report.probes}, lines)
+
+
+def retrieval(context: Context) -> int:
+    args, methods = context.args, _methods(context)
+    with _models_of(context) as workspace:
+        report = workspace.evaluate.retrieval(
+            args.folder, methods=methods, person_from=args.person_from, progress=context.progress
+        )
+    keys = ("method", "images", "break_even", "break_even_left_out")
+    results = [{key: getattr(one, key) for key in keys} for one in report.results]
+    lines = [f"{report.photos:,} photos of {report.people:,} people", *table(*report.table())]
+    return _finish(context, report, {"results": results, "photos": report.photos}, lines)

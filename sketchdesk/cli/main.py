@@ -1,0 +1,60 @@
+"""Parse the arguments, run one command, and turn whatever goes wrong into one line."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from sketchdesk import __version__
+from sketchdesk.cli import casework, editing, enrolling, evaluating, models, searching, upkeep
+from sketchdesk.cli.context import FAILED, Commands, Context, OpenWindow, UsageError
+from sketchdesk.core.errors import explain
+from sketchdesk.core.runs import DISCLAIMER
+
+_GROUPS = (searching, enrolling, editing, models, evaluating, casework, upkeep)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "sketchdesk",
+        description="Search a photo gallery with a face sketch. With no command, opens the window.",
+        epilog=DISCLAIMER,
+    )
+    parser.add_argument("--version", action="version", version=f"SketchDesk {__version__}")
+    parser.add_argument("-w", "--workspace", type=Path, metavar="DIR", help="the workspace to open")
+    parser.set_defaults(
+        json=False, run=lambda context: context.open_window(context.args.workspace, ())
+    )
+    commands = Commands(parser, required=False)
+    for group in _GROUPS:
+        group.register(commands)
+    return parser
+
+
+def run(arguments: Sequence[str], open_window: OpenWindow) -> int:
+    parser = build_parser()
+    args = parser.parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            for_programs = stream is sys.stdout and args.json
+            stream.reconfigure(
+                encoding="utf-8" if for_programs else None, errors="backslashreplace"
+            )
+    context = Context(args, open_window)
+    try:
+        with closing(context):
+            status: int = args.run(context) or 0
+            sys.stdout.flush()
+            return status
+    except UsageError as error:
+        args.parser.error(str(error))
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        context.say("sketchdesk: cancelled. What was finished is kept.")
+    except Exception as error:  # a user never sees a traceback
+        context.say(f"sketchdesk: {explain(error)}")
+    return FAILED

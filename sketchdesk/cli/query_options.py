@@ -1,0 +1,154 @@
+"""The options of `search` that shape each image, and its filters."""
+
+import argparse
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from sketchdesk.cli.context import UsageError
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.queries import REGIONS, Filters, Tile
+
+
+def _numbers(text: str, count: int) -> list[float]:
+    numbers = [float(part) for part in text.split(",")]
+    if len(numbers) != count or not all(abs(number) < 1e6 for number in numbers):
+        raise ValueError(
+            f"give {count} numbers, separated by commas" if count > 1 else "give a number"
+        )
+    return numbers
+
+
+def _choices(text: str, choices: tuple[str, ...]) -> tuple[str, ...]:
+    chosen = tuple(part.strip().lower() for part in text.split(","))
+    if set(chosen) - set(choices):
+        raise ValueError(f"choose from {', '.join(choices)}")
+    return chosen
+
+
+def _edit(tile: Tile, **changes: Any) -> Tile:
+    return replace(tile, edits=replace(tile.edits, **changes))
+
+
+def _points(tile: Tile, text: str) -> Tile:
+    numbers = _numbers(text, 6)
+    return _edit(tile, points=tuple(zip(numbers[::2], numbers[1::2], strict=True)))
+
+
+_PER_IMAGE: dict[str, tuple[str, str, Callable[[Any, str], Tile]]] = {
+    "weight": ("W", "how much it counts", lambda tile, text: replace(tile, weight=_numbers(text, 1)[0])),
+    "kind": ("sketch|photo", "in place of the guess", lambda tile, text: replace(tile, kind=_choices(text, ("sketch", "photo"))[0])),
+    "cover": ("REGIONS", f"leave out any of {', '.join(REGIONS)}", lambda tile, text: _edit(tile, covered=_choices(text, REGIONS))),
+    "only": ("REGIONS", "use just these", lambda tile, text: _edit(tile, covered=tuple(one for one in REGIONS if one not in _choices(text, REGIONS)))),
+    "points": ("X,Y,X,Y,X,Y", "the left eye, right eye and mouth", _points),
+    "crop": ("L,T,R,B", "look only inside this box", lambda tile, text: _edit(tile, crop=tuple(map(round, _numbers(text, 4))))),
+    "mirror": ("yes|no", "flip left and right", lambda tile, text: _edit(tile, mirrored=_choices(text, ("yes", "no")) == ("yes",))),
+}  # fmt: skip
+
+
+def add_tile_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("each image", "Write 2=VALUE for the second image alone.")
+    for name, (value, summary, _) in _PER_IMAGE.items():
+        group.add_argument(
+            f"--{name}", action="append", default=[], metavar=f"[N=]{value}", help=summary
+        )
+
+
+def shaped(tiles: list[Tile], args: argparse.Namespace) -> tuple[Tile, ...]:
+    for name, (_, _, apply) in _PER_IMAGE.items():
+        for option in getattr(args, name):
+            number, _, text = option.rpartition("=")
+            try:
+                if number and not 1 <= int(number) <= len(tiles):
+                    raise ValueError(f"there is no image {number}")
+                for index in [int(number) - 1] if number else range(len(tiles)):
+                    tiles[index] = apply(tiles[index], text)
+            except ValueError as error:
+                raise UsageError(f"--{name} {option}: {error}") from error
+    return tuple(tiles)
+
+
+def parsed(parser_name: str) -> Callable[[str], Any]:
+    """An argument type that reads a value as a table's cell is read."""
+
+    def parse(text: str) -> Any:
+        from sketchdesk.intake import values
+
+        try:
+            return getattr(values, parser_name)(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return parse
+
+
+def _span(one: Callable[[str], int | None]) -> Callable[[str], tuple[int, int]]:
+    def span(text: str) -> tuple[int, int]:
+        is_feet_and_inches = re.fullmatch(r"[3-7]-\d\d?", text) and one is not int
+        ends = [
+            one(part)
+            for part in ([text] if is_feet_and_inches else re.split(r"-|–|\.\.| to ", text))
+        ]
+        known = [end for end in ends if end is not None]
+        if len(ends) > 2 or known != ends:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a value or a range such as 25-35")
+        return min(known), max(known)
+
+    return span
+
+
+def add_filters(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("filters", "A person whose value is unknown stays in.")
+    day: Callable[[str], date] = parsed("parse_date")
+    usual = Filters()
+    group.add_argument("--sex", type=parsed("parse_sex"), metavar="M|F|X")
+    group.add_argument("--age", type=_span(int), metavar="FROM-TO", help="on the offence's date")
+    group.add_argument(
+        "--age-margin",
+        type=int,
+        default=usual.age_margin,
+        metavar="YEARS",
+        help="default: %(default)s",
+    )
+    group.add_argument(
+        "--offence-date", type=day, metavar="DATE", help="default: the case's, or today"
+    )
+    group.add_argument(
+        "--height",
+        type=_span(parsed("parse_height")),
+        metavar="FROM-TO",
+        help="175-185, or 5'9-6'1",
+    )
+    group.add_argument(
+        "--height-margin",
+        type=int,
+        default=usual.height_margin_cm,
+        metavar="CM",
+        help="default: %(default)s",
+    )
+    for name in ("eyes", "hair"):
+        group.add_argument(
+            f"--{name}",
+            action="append",
+            default=[],
+            metavar="COLOUR",
+            help="repeat for alternatives",
+        )
+    group.add_argument(
+        "--marks", action="append", default=[], metavar="WORDS", help="all must be in the marks"
+    )
+    group.add_argument("--photo-from", type=day, metavar="DATE")
+    group.add_argument("--photo-until", type=day, metavar="DATE")
+    group.add_argument("--collection", action="append", default=[], metavar="NAME")
+
+
+def filters_of(args: argparse.Namespace) -> Filters:
+    eyes, hair = (
+        tuple(",".join(given).split(",")) if given else () for given in (args.eyes, args.hair)
+    )
+    return Filters(
+        args.sex, args.age, args.age_margin, args.offence_date, args.height, args.height_margin,
+        eyes, hair, tuple(args.marks), args.photo_from, args.photo_until, tuple(args.collection),
+    )  # fmt: skip

@@ -1,0 +1,194 @@
+"""`search` and `demo`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import sketchdesk
+from sketchdesk.cli.context import (
+    FAILED,
+    SOME_SKIPPED,
+    Commands,
+    Context,
+    UsageError,
+    add_person_from,
+    table,
+)
+from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable
+from sketchdesk.core.queries import METHODS, MODES, MOST_CANDIDATES, Query, Tile
+from sketchdesk.core.runs import DISCLAIMER, Run
+
+
+def register(commands: Commands) -> None:
+    commands.add("demo", demo, "search a sample gallery of generated faces")
+    parser = commands.add("search", search, "rank people; several images form one query")
+    parser.add_argument("images", nargs="*", metavar="IMAGE")
+    parser.add_argument("--method", choices=METHODS, default="auto")
+    parser.add_argument("--top", type=int, default=50, metavar="N", help="default: %(default)s")
+    parser.add_argument(
+        "--each", action="store_true", help="one search per image, or per image below a folder"
+    )
+    parser.add_argument(
+        "--gallery",
+        type=Path,
+        metavar="DIR",
+        help="search this folder; nothing is enrolled or kept",
+    )
+    add_person_from(parser)
+    parser.add_argument("--case", metavar="NAME", help="file the search under this case")
+    parser.add_argument(
+        "--export", type=Path, metavar="FILE", help=".csv, .xlsx, .json, .pdf or .zip"
+    )
+    parser.add_argument(
+        "--mode", choices=MODES, default="same", help="the images show the same person, or a mix"
+    )
+    parser.add_argument(
+        "--like", action="append", default=[], metavar="PERSON", help="add a gallery person's photo"
+    )
+    parser.add_argument(
+        "--unlike", action="append", default=[], metavar="IMAGE", help='add a "not like this" image'
+    )
+    add_tile_options(parser)
+    add_filters(parser)
+
+
+def run_json(run: Run) -> dict[str, Any]:
+    return {
+        "query": [tile.name for tile in run.query.tiles],
+        "method": run.query.method,
+        "standout": run.standout,
+        "candidates": run.candidates,
+        "notice": DISCLAIMER,
+        "notes": run.notes,
+        "run": run.key or None,
+        "case": run.case,
+        "people": run.people,
+        "filtered_out": run.filtered_out,
+        "standout_score": run.standout_score,
+        "models": run.models,
+    }
+
+
+def run_lines(run: Run) -> Iterator[str]:
+    names = ", ".join(tile.name for tile in run.query.tiles)
+    yield f"{names}: {run.people:,} people searched" + (
+        f" (run {run.key}, case {run.case})" if run.key else ""
+    )
+    if filters := run.query.filters.in_words():
+        yield f"Filters ({'; '.join(filters)}) removed {run.filtered_out:,} people."
+    yield from (run.headline, *run.notes)
+    several = len(run.query.tiles) > 1
+    rows = (
+        (
+            one.rank, one.person, one.name, f"{one.score:.2f}",
+            one.photo + (" (part of the query)" if one.in_query else ""),
+            " ".join(f"{share:+.2f}" for share in one.tile_shares) if several else "",
+        )
+        for one in run.candidates
+    )  # fmt: skip
+    yield from table(
+        ("rank", "person", "name", "score", "photo", "by image" if several else ""), rows
+    )
+    yield from (DISCLAIMER, "")
+
+
+def _tiles(context: Context) -> tuple[Tile, ...]:
+    args, tiles = context.args, []
+    for index, path in enumerate([*args.images, *args.unlike]):
+        if os.path.isdir(path):
+            raise InputError(
+                f"{printable(path)} is a folder: use --each to search every image in it"
+            )
+        tiles.append(replace(sketchdesk.open_tile(path), unlike=index >= len(args.images)))
+    gallery = context.workspace().gallery
+    return shaped([*tiles, *map(gallery.tile_of_person, args.like)], args)
+
+
+def search(context: Context) -> int:
+    args = context.args
+    if not args.images and not args.like:
+        raise UsageError("give at least one IMAGE")
+    if args.each and (args.like or args.unlike):
+        raise UsageError("--each searches single images, so it takes no --like or --unlike")
+    if not 1 <= args.top <= MOST_CANDIDATES:
+        raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
+    workspace, progress = context.workspace(create=bool(args.gallery)), context.progress
+    if args.export:
+        workspace.exports.check(args.export)
+    folder = (
+        workspace.searching.folder(args.gallery, args.person_from, progress)
+        if args.gallery
+        else None
+    )
+    skipped = folder.gallery.skipped if folder else []
+    for note in skipped:
+        context.say(f"skipped {note.path}: {note.reason}")
+    query = Query(
+        shaped([Tile("", "")], args) if args.each else (),
+        args.method,
+        args.mode,
+        filters_of(args),
+        args.top,
+    )
+    runs, done, failed = [], 0, 0
+    options: dict[str, Any] = {"case": args.case, "folder": folder, "progress": progress}
+    for result in (
+        workspace.searching.each(args.images, query, **options)
+        if args.each
+        else _one(context, query, options)
+    ):
+        if isinstance(result, Run):
+            context.show(run_json(result), run_lines(result))
+            runs += [result] if args.export else []
+            done += 1
+        else:
+            context.show(
+                {"query": [result.path] if args.each else args.images, "error": result.error}, []
+            )
+            context.say(
+                f"sketchdesk: {result.path}: {result.error}"
+                if result.path
+                else f"sketchdesk: {result.error}"
+            )
+            failed += 1
+    if runs:
+        workspace.exports.runs(runs, args.export, folder=folder, progress=progress)
+    return FAILED if not done else SOME_SKIPPED if failed or skipped else 0
+
+
+def _one(
+    context: Context, query: Query, options: dict[str, Any]
+) -> "Iterator[Run | sketchdesk.Failure]":
+    try:
+        yield context.workspace().searching.run(replace(query, tiles=_tiles(context)), **options)
+    except InputError as error:
+        yield sketchdesk.Failure("", str(error))
+
+
+def _has_display() -> bool:
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    screen = (
+        sys.platform in ("win32", "darwin")
+        or os.environ.get("DISPLAY")
+        or os.environ.get("WAYLAND_DISPLAY")
+    )
+    return bool(screen) and not platform.startswith(("offscreen", "minimal"))
+
+
+def demo(context: Context) -> int:
+    from sketchdesk.services.demo import build_demo
+
+    if context.args.workspace:
+        context.say("The demo has a workspace of its own, and leaves yours alone.")
+    sample = build_demo(context.progress)
+    if _has_display() and not context.args.json:
+        return context.open_window(sample.workspace, sample.sketches[:1])
+    run = context.workspace(folder=sample.workspace).search(sample.sketches[0], top=10)
+    context.say(f"All faces are generated. The sketch shows {sample.sketches[0].stem}.")
+    context.show(run_json(run), run_lines(run))
+    return 0

@@ -1,0 +1,68 @@
+"""Gallery thumbnails, loaded when they are first drawn."""
+
+from collections import OrderedDict
+
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
+from PySide6.QtGui import QImage
+
+from sketchdesk.gui.jobs import Jobs, Lane
+from sketchdesk.services.gallery import Gallery
+
+_KEPT = 600
+_BATCH = 120
+
+
+class Thumbnails(QObject):
+    arrived = Signal()
+    """Some that were asked for are now here: repaint."""
+
+    def __init__(self, gallery: Gallery, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._gallery, self._jobs = gallery, jobs
+        self._images: OrderedDict[int, QImage] = OrderedDict()
+        self._wanted: dict[int, None] = {}
+        self._loading = False
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._load)
+
+    def get(self, photo: int) -> QImage | None:
+        """None while it loads; a null image if there is none."""
+        if photo in self._images:
+            self._images.move_to_end(photo)
+            return self._images[photo]
+        self._wanted[photo] = None
+        self._soon.start()
+        return None
+
+    def forget(self) -> None:
+        self._jobs.drop(self, "load")
+        self._images.clear()
+        self._loading = False
+        self.arrived.emit()
+
+    @Slot()
+    def _load(self) -> None:
+        if self._loading or not self._wanted:
+            return
+        # Only the latest wishes: a fast scroll has left the others behind.
+        keys, self._wanted, self._loading = list(self._wanted)[-_BATCH:], {}, True
+        read = self._gallery.thumbnail
+        self._jobs.start(
+            self,
+            lambda _: {key: QImage.fromData(read(key) or b"") for key in keys},
+            self._take,
+            lane=Lane.THUMBNAILS,
+            key="load",
+            ended=self._rest,
+        )
+
+    def _rest(self) -> None:
+        self._loading = False
+
+    def _take(self, images: dict[int, QImage]) -> None:
+        self._images.update(images)
+        while len(self._images) > _KEPT:
+            self._images.popitem(last=False)
+        self._wanted = {key: None for key in self._wanted if key not in self._images}
+        self._soon.start()
+        self.arrived.emit()

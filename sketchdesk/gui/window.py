@@ -1,0 +1,132 @@
+"""The window: a rail of pages over one workspace. A page is built when it is first wanted."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QMainWindow,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+)
+
+from sketchdesk.core.queries import Query, Tile
+from sketchdesk.core.resources import resource
+from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.gui.common.widgets import Notice, column, label, row
+from sketchdesk.gui.progress_strip import ProgressStrip
+from sketchdesk.gui.session import Session
+from sketchdesk.services.workspace import Workspace
+
+# A page's name is also its package under gui/, whose module `page` holds this class.
+PAGES = {
+    "search": "SearchPage",
+    "gallery": "GalleryPage",
+    "cases": "CasesPage",
+    "evaluate": "EvaluatePage",
+    "workspace": "WorkspacePage",
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.session = session = Session(workspace, self)
+        self._pages: dict[str, QWidget] = {}
+        self._stack, self._buttons = QStackedWidget(), QButtonGroup(self)
+        self.notice, self._totals = Notice(), label(role="muted")
+        footer = row(label(DISCLAIMER, "muted"), None, self._totals)
+        body = column(self.notice, self._stack, ProgressStrip(session.jobs), footer, spacing=6)
+        body.setContentsMargins(12, 12, 12, 6)
+        body.setStretch(1, 1)
+        centre = QWidget()
+        centre.setLayout(row(self._rail(), body, spacing=0))
+        self.setCentralWidget(centre)
+        self.setWindowTitle(f"SketchDesk — {workspace.folder}")
+        session.jobs.unhandled.connect(self.notice.fail)
+        session.gallery_changed.connect(self._show_totals)
+        session.page_wanted.connect(self.show_page)
+        session.tile_offered.connect(self._add_tile)
+        session.query_offered.connect(self._load_query)
+        session.review_wanted.connect(self._review)
+        session.person_wanted.connect(self._show_person)
+        self._show_totals()
+        self.show_page("search")
+        saved = session.settings.value("geometry")
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+        QTimer.singleShot(0, session, session.maintain)
+
+    def page(self, name: str) -> Any:
+        if name not in self._pages:
+            build: Callable[[Session], QWidget] = getattr(
+                import_module(f"sketchdesk.gui.{name}.page"), PAGES[name]
+            )
+            self._pages[name] = build(self.session)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    @Slot(str)
+    def show_page(self, name: str) -> Any:
+        self._stack.setCurrentWidget(self.page(name))
+        self._buttons.button(list(PAGES).index(name)).setChecked(True)
+        return self._pages[name]
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.settings.setValue("geometry", self.saveGeometry())
+        self.hide()
+        self.session.close()
+        event.accept()
+
+    def _rail(self) -> QFrame:
+        layout = column(margin=6, spacing=4)
+        for index, name in enumerate(PAGES):
+            tab = QToolButton(
+                text=name.capitalize(), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon
+            )
+            tab.setCheckable(True)
+            tab.setIcon(QIcon(str(resource(f"icons/{name}.svg"))))
+            tab.setIconSize(QSize(22, 22))
+            tab.setMinimumWidth(self.fontMetrics().horizontalAdvance("Workspace") + 16)
+            tab.setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
+            tab.setToolTip(f"Ctrl+{index + 1}")
+            tab.setAccessibleName(f"{name.capitalize()} page")
+            self._buttons.addButton(tab, index)
+            if name == "workspace":
+                layout.addStretch(1)
+            layout.addWidget(tab)
+        self._buttons.idClicked.connect(self._page_clicked)
+        rail = QFrame()
+        rail.setObjectName("rail")
+        rail.setLayout(layout)
+        return rail
+
+    @Slot(int)
+    def _page_clicked(self, index: int) -> None:
+        self.show_page(list(PAGES)[index])
+
+    @Slot()
+    def _show_totals(self) -> None:
+        totals = self.session.totals
+        self._totals.setText(f"People: {totals.people:,} · Photos: {totals.photos:,}")
+
+    @Slot(object)
+    def _add_tile(self, tile: Tile) -> None:
+        self.show_page("search").add_tile(tile)
+
+    @Slot(object, str)
+    def _load_query(self, query: Query, case: str) -> None:
+        self.show_page("search").load_query(query, case)
+
+    @Slot(int)
+    def _review(self, run: int) -> None:
+        self.show_page("cases").open_run(run)
+
+    @Slot(str)
+    def _show_person(self, person: str) -> None:
+        self.show_page("gallery").show_person(person)

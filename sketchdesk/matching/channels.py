@@ -1,0 +1,126 @@
+"""What the ranker asks of a gallery, a query image and a way of comparing them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
+from sketchdesk.core.queries import REGIONS, Kind
+from sketchdesk.imaging.alignment import HEAD, align
+from sketchdesk.imaging.decoding import to_grey
+
+COHORT = 2000
+_EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
+PARTS = (*REGIONS, "whole face")
+"""What a score is split into. The last takes whatever a channel cannot trace to a region."""
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """A query image, with whatever does not count already painted over."""
+
+    pixels: Pixels
+    points: Points
+    keep: Matrix
+    kind: Kind
+    weight: float = 1.0
+    unlike: bool = False
+
+    @classmethod
+    def of_face(cls, pixels: Pixels, points: Points, kind: Kind) -> "Probe":
+        return cls(pixels, points, _EVERYTHING, kind)
+
+    @cached_property
+    def crop(self) -> Pixels:
+        return align(to_grey(self.pixels), self.points)
+
+
+class Faces(Protocol):
+    """The photos to search, each known by an integer key."""
+
+    @property
+    def allowed(self) -> Vector:
+        """True at the key of each photo that may be a candidate."""
+
+    def cohort(self) -> Vector:
+        """The keys of a fixed sample of photos, to stand for strangers."""
+
+    def with_siblings(self, keys: Vector) -> tuple[Vector, Vector]:
+        """All allowed photos of these photos' people, by key; and each one's person."""
+
+    def codes(self, model: str) -> Matrix:
+        """Every photo's short code, by key."""
+
+    def templates(self, model: str, keys: Vector) -> Matrix:
+        """int8 rows; all zeros for a photo that the model has not indexed yet."""
+
+    def face(self, key: int, /) -> tuple[Pixels, Points]:
+        """A photo and its eye and mouth points. Slow: it is read from its file."""
+
+
+def untraced(vector: Vector) -> Matrix:
+    """A probe's vector as PARTS, for a channel that cannot tell the regions apart."""
+    parts = np.zeros((len(PARTS), len(vector)), np.float32)
+    parts[-1] = vector
+    return parts
+
+
+def gallery_mean(cohort: Matrix, prior: int) -> Vector:
+    """Shrunk towards zero, as if `prior` average faces had joined a gallery of a few."""
+    mean: Vector = cohort.sum(axis=0, dtype=np.float32) / np.float32(len(cohort) + prior)
+    return mean
+
+
+def crop_of(faces: Faces, key: int) -> Pixels:
+    pixels, points = faces.face(key)
+    return align(to_grey(pixels), points)
+
+
+def cohort_of(enrolled: Vector, size: int = COHORT) -> Vector:
+    """A seeded sample, in random order, of the keys at which `enrolled` is true."""
+    keys = np.flatnonzero(enrolled)
+    return np.random.default_rng(0).choice(keys, min(size, len(keys)), replace=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A channel adapted to one gallery. The dot product of a probe and a photo is their score."""
+
+    photos: Callable[[Matrix], Matrix]
+    """Templates to vectors."""
+    probe: Callable[[Probe], Matrix]
+    """One row for each of PARTS; their sum is the probe's vector."""
+    code: Callable[[Vector], Vector] | None = None
+    """A probe's vector to a vector that scores the short codes roughly alike."""
+
+
+class Describer(Protocol):
+    """A model that makes templates."""
+
+    @property
+    def model(self) -> str: ...
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def code(self) -> Vector:
+        """The columns of a template that make its short code."""
+
+    def template(self, pixels: Pixels, points: Points) -> Vector: ...
+
+
+class Channel(Protocol):
+    @property
+    def model(self) -> str:
+        """Names the stored templates that it reads."""
+
+    def weight(self, kind: Kind) -> float: ...
+
+    def spread(self, kind: Kind) -> float:
+        """The standard deviation of strangers' scores, for galleries too small to measure it."""
+
+    def fit(self, cohort: Matrix) -> Space: ...

@@ -1,0 +1,44 @@
+"""The MCCA ensemble over the built-in templates, as a channel of the default method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import Kind
+from sketchdesk.matching.builtin import builtin, builtin_model, quantise
+from sketchdesk.matching.channels import Probe, Space, untraced
+from sketchdesk.matching.mcca import Ensemble, train_mcca
+
+_MEMBERS, _SHARE, _RANK = 16, 0.4, 96
+
+
+def train_on_templates(photos: Matrix, sketches: Matrix, progress: Progress = SILENT) -> Ensemble:
+    pairs = photos.astype(np.float32), sketches.astype(np.float32)
+    return train_mcca(
+        *pairs, members=_MEMBERS, share=_SHARE, rank=_RANK, ridge=1.0, progress=progress
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedChannel:
+    ensemble: Ensemble
+    sketch_weight: float
+
+    @property
+    def model(self) -> str:
+        return builtin_model()
+
+    def weight(self, kind: Kind) -> float:
+        return self.sketch_weight if kind == "sketch" else 0.0
+
+    def spread(self, kind: Kind) -> float:
+        return float(_MEMBERS / np.sqrt(self.ensemble.photos.duals.shape[2]))
+
+    def fit(self, cohort: Matrix) -> Space:
+        def probe(one: Probe) -> Matrix:
+            vector = self.ensemble.embed_sketches(quantise(builtin().parts(one).sum(axis=0)))
+            return untraced(vector)
+
+        return Space(self.ensemble.embed_photos, probe)

@@ -1,0 +1,25 @@
+"""The names that `import sketchdesk` offers."""
+
+from sketchdesk.core.casework import Assessment, Case, Policy
+from sketchdesk.core.errors import (
+    CancelledError,
+    InputError,
+    ModelError,
+    NoFaceError,
+    PolicyError,
+    SketchDeskError,
+    WorkspaceError,
+)
+from sketchdesk.core.people import Details, Person
+from sketchdesk.core.queries import Edits, Filters, Query, Tile
+from sketchdesk.core.runs import Candidate, Run
+from sketchdesk.intake.options import TableOptions
+from sketchdesk.services.probes import open_tile
+from sketchdesk.services.searching import Failure
+from sketchdesk.services.workspace import Workspace
+
+__all__ = [
+    "Assessment", "CancelledError", "Candidate", "Case", "Details", "Edits", "Failure", "Filters",
+    "InputError", "ModelError", "NoFaceError", "Person", "Policy", "PolicyError", "Query", "Run",
+    "SketchDeskError", "TableOptions", "Tile", "Workspace", "WorkspaceError", "open_tile",
+]  # fmt: skip

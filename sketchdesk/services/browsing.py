@@ -1,0 +1,90 @@
+"""Reading the gallery, a screenful at a time, however large it is."""
+
+from collections.abc import Iterator, Sequence
+from typing import overload
+
+import numpy as np
+
+from sketchdesk.core.arrays import Vector
+from sketchdesk.core.people import Details, Person, Photo
+from sketchdesk.core.plain import to_json
+from sketchdesk.core.runs import REMOVED
+from sketchdesk.store.database import LISTED
+from sketchdesk.store.folder import Store
+from sketchdesk.store.people import details_of
+
+_PAGE = 500
+
+
+def read_people(store: Store, keys: Sequence[int]) -> list[Person]:
+    """With their enrolled photos."""
+    listed = to_json(list(keys))
+    photos: dict[str, list[Photo]] = {}
+    with store.db.read():
+        rows = {
+            row["key"]: row
+            for row in store.db.rows(f"SELECT * FROM people WHERE key IN {LISTED}", listed)
+        }
+        for photo in store.photos.where(f"person IN {LISTED} AND state = 'enrolled'", listed):
+            photos.setdefault(photo.person, []).append(photo)
+    return [
+        Person(row["id"], details_of(row), tuple(photos.get(row["id"], ())))
+        if row["id"] is not None
+        else Person(REMOVED, Details(), ())
+        for row in (rows[key] for key in keys)
+    ]
+
+
+class People(Sequence[Person]):
+    """A lazy list. Who is in it is fixed when it is made; details are read when asked for."""
+
+    def __init__(self, store: Store, keys: Vector | None = None) -> None:
+        self._store, self._keys = store, keys
+        with store.db.read():
+            last = store.db.value("SELECT max(key) FROM people") or 0
+            hidden = np.sort(store.db.keys("SELECT key FROM people WHERE photos = 0"))
+        self._length = last - len(hidden) if keys is None else len(keys)
+        self._shown_before = hidden - 1 - np.arange(len(hidden))
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Person: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Person]: ...
+    def __getitem__(self, index: int | slice) -> Person | list[Person]:
+        positions = np.array(range(len(self))[index], np.int64, ndmin=1)
+        if self._keys is None:
+            keys = positions + 1 + np.searchsorted(self._shown_before, positions, side="right")
+        else:
+            keys = self._keys[positions]
+        people = read_people(self._store, keys.tolist())
+        return people if isinstance(index, slice) else people[0]
+
+    def __iter__(self) -> Iterator[Person]:
+        for start in range(0, len(self), _PAGE):
+            yield from self[start : start + _PAGE]
+
+
+class Photos(Sequence[Photo]):
+    """A lazy list of the photos in one state, the newest first."""
+
+    def __init__(self, store: Store, state: str) -> None:
+        self._store = store
+        keys = store.db.keys(
+            "SELECT key FROM photos WHERE state != 'enrolled' AND state = ?", state
+        )
+        self._keys = np.sort(keys)[::-1]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    @overload
+    def __getitem__(self, index: int) -> Photo: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Photo]: ...
+    def __getitem__(self, index: int | slice) -> Photo | list[Photo]:
+        keys = np.atleast_1d(self._keys[index]).tolist()
+        found = self._store.photos.where(f"photos.key IN {LISTED}", to_json(keys))[::-1]
+        return found if isinstance(index, slice) else found[0]

@@ -1,0 +1,147 @@
+"""Faces read straight from a folder, and kept only in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from sketchdesk.core.arrays import Pixels, Points, Vector
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable
+from sketchdesk.core.parallel import collect
+from sketchdesk.core.progress import Progress
+from sketchdesk.imaging.alignment import HEAD
+from sketchdesk.imaging.decoding import decode
+from sketchdesk.intake.folders import PersonFrom, SourceFile, walk
+from sketchdesk.intake.pictures import read_file, split_pictures
+from sketchdesk.matching.channels import Describer
+from sketchdesk.matching.memory import MemoryFaces
+from sketchdesk.services.imports import Note
+from sketchdesk.services.preparing import main_face
+from sketchdesk.store.originals import sha256
+
+MOST_FILES = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class FolderPhoto:
+    file: SourceFile
+    label: str
+    person: str
+    place: str
+    """Photos with the same place are of one person."""
+    position: int = 0
+    sha256: str = ""
+    points: Points | None = None
+    templates: Sequence[Vector] = ()
+    problem: str | None = None
+    name: str | None = None
+
+    def data(self) -> bytes:
+        pictures = split_pictures(read_file(self.file.path))
+        data = next((one.data for one in islice(pictures, self.position, None)), b"")
+        if sha256(data) != self.sha256:
+            raise InputError(f"{self.label} changed while it was in use")
+        return data
+
+
+def list_files(folder: Path, person_from: PersonFrom) -> list[SourceFile]:
+    files = list(islice(walk([folder], person_from), MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise InputError(f"{printable(folder)} holds over {MOST_FILES:,} files: enrol them instead")
+    if not files:
+        raise InputError(f"there are no images in {printable(folder)}")
+    return files
+
+
+class FolderGallery:
+    """Photos without a usable face stay in `photos`, so that an evaluation counts them as misses."""
+
+    def __init__(
+        self,
+        folder: Path,
+        person_from: PersonFrom,
+        describers: Sequence[Describer],
+        progress: Progress,
+    ) -> None:
+        self.folder, self._describers = folder, describers
+        files = collect(self._read, list_files(folder, person_from), progress, "Reading the folder")
+        self.photos = [photo for photos in files for photo in photos]
+        self.skipped = [Note(one.label, one.problem) for one in self.photos if one.problem]
+        if len(self.skipped) == len(self.photos):
+            first = self.skipped[0]
+            raise InputError(
+                f"no photo in {printable(folder)} can be used ({first.path}: {first.reason})"
+            )
+        numbers: dict[str, int] = {}
+        uses: dict[str, int] = {}
+        self.ids: list[str] = []
+        for photo in self.photos:
+            if numbers.setdefault(photo.place, len(numbers)) == len(self.ids):
+                count = uses[photo.person] = uses.get(photo.person, 0) + 1
+                self.ids.append(photo.person if count == 1 else f"{photo.person} ({count})")
+        rows = {
+            one.model: np.array(
+                [
+                    photo.templates[index] if photo.templates else np.zeros(one.width, np.int8)
+                    for photo in self.photos
+                ]
+            )
+            for index, one in enumerate(describers)
+        }
+        self.faces = MemoryFaces(
+            np.array([numbers[photo.place] for photo in self.photos]),
+            rows,
+            {one.model: one.code for one in describers},
+            self._face,
+            np.array([not photo.problem for photo in self.photos]),
+        )
+
+    def _face(self, key: int) -> tuple[Pixels, Points]:
+        photo = self.photos[key]
+        return decode(photo.data()), HEAD.anchors if photo.points is None else photo.points
+
+    def _read(self, file: SourceFile) -> list[FolderPhoto]:
+        photos = []
+        try:
+            if file.problem:
+                raise InputError(file.problem)
+            for position, picture in enumerate(split_pictures(read_file(file.path))):
+                label = f"{file.label} ({picture.part})" if picture.part else file.label
+                given = picture.booking.person if picture.booking else None
+                place = f"id:{given}" if given else label if picture.part else file.place
+                points, templates, problem = (
+                    self._describe(picture.data) if not picture.skip else (None, [], picture.skip)
+                )
+                name = picture.booking.details.name if picture.booking else None
+                photos.append(
+                    FolderPhoto(
+                        file,
+                        label,
+                        given or file.person,
+                        place,
+                        position,
+                        sha256(picture.data),
+                        points,
+                        templates,
+                        problem,
+                        name,
+                    )
+                )
+        except InputError as error:
+            photos.append(
+                FolderPhoto(file, file.label, file.person, file.place, problem=str(error))
+            )
+        return photos
+
+    def _describe(self, data: bytes) -> tuple[Points | None, list[Vector], str | None]:
+        try:
+            pixels = decode(data)
+        except InputError as error:
+            return None, [], str(error)
+        points, problem = main_face(pixels)
+        if points is None:
+            return None, [], problem
+        return points, [one.template(pixels, points) for one in self._describers], None

@@ -1,0 +1,189 @@
+"""Starting, resuming, reporting and undoing imports."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.plain import from_json, to_json
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.intake.pairing import Pairing, pair_rows
+from sketchdesk.intake.tables import read_table
+from sketchdesk.reports.tabular import write_csv
+from sketchdesk.services.admission import HELD_BACK, Admission
+from sketchdesk.services.cluster import cluster
+from sketchdesk.services.enrolment import Enrolment, Entry, Request, outside
+from sketchdesk.services.preparing import prepare
+from sketchdesk.store.audit import now
+from sketchdesk.store.changes import Recorder, RowChange
+from sketchdesk.store.folder import Store
+
+
+@dataclass(frozen=True)
+class Note:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Import:
+    key: int
+    time: datetime
+    request: Request
+    state: str
+    """"finished", "unfinished" (running, cancelled or killed) or "undone"."""
+    enrolled: int
+    duplicates: int
+
+
+@dataclass(frozen=True)
+class ImportReport(Import):
+    skipped: tuple[Note, ...] = ()
+    """Pictures that were not enrolled, whether or not they wait under "needs attention"."""
+    rows_without_file: tuple[Note, ...] = ()
+    files_without_row: tuple[Note, ...] = ()
+    unreadable_cells: tuple[Note, ...] = ()
+
+
+class Imports:
+    def __init__(self, store: Store) -> None:
+        self._store, self._db = store, store.db
+
+    def run(
+        self, request: Request, *, scheduler: str | None = None, progress: Progress = SILENT
+    ) -> ImportReport:
+        """What was committed before a cancel or a crash stays; the same request then goes on."""
+        with ExitStack() as stack:
+            entries, total = self._entries(request, progress)
+            work, workers = (
+                stack.enter_context(cluster(scheduler)) if scheduler else (prepare, None)
+            )
+            stack.enter_context(self._store.importing(progress))
+            key = self._begin(request)
+            earlier = self._get(key).enrolled
+            admission = Admission(self._store, key, request.collection)
+            Enrolment(self._store, request, work, workers).run(admission, entries, total, progress)
+            self._finish(key, entries)
+        report = self.report(key)
+        named = (Note(label, HELD_BACK) for label in admission.held_back)
+        others = (note for note in report.skipped if note.reason != HELD_BACK)
+        return replace(report, enrolled=report.enrolled - earlier, skipped=(*others, *named))
+
+    def resume(self, key: int, progress: Progress = SILENT) -> ImportReport:
+        """Finish an import, or take in what has changed in its sources since."""
+        return self.run(self._get(key).request, progress=progress)
+
+    def all(self) -> list[Import]:
+        """The newest first."""
+        return [
+            self._get(key) for key in self._db.column("SELECT key FROM imports ORDER BY 1 DESC")
+        ]
+
+    def report(self, key: int) -> ImportReport:
+        def notes(*outcomes: str) -> tuple[Note, ...]:
+            rows = self._db.rows(
+                "SELECT path, reason FROM import_notes WHERE import = ? AND outcome IN (?, ?)",
+                *(key, outcomes[0], outcomes[-1]),
+            )
+            return tuple(Note(*row) for row in rows)
+
+        return ImportReport(
+            **vars(self._get(key)),
+            skipped=notes("skipped", "held back"),
+            rows_without_file=notes("row without a file"),
+            files_without_row=notes("file without a row"),
+            unreadable_cells=notes("unreadable cell"),
+        )
+
+    def save_report(self, key: int, path: str | Path) -> None:
+        """A CSV file that accounts for every file and row."""
+        self._get(key)
+        self._store.check_outside(Path(path))
+        rows = self._db.stream(
+            "SELECT path, 'enrolled', id, '' FROM photos JOIN people ON people.key = person "
+            "WHERE import = ?1 AND state = 'enrolled' UNION ALL "
+            "SELECT path, outcome, '', reason FROM import_notes WHERE import = ?1",
+            key,
+        )
+        with replacing(Path(path)) as file:
+            write_csv(file, ("path", "outcome", "person", "reason"), map(tuple, rows))
+        self._store.note_copy("import report", Path(path), last_photo=self._store.photos.last_key())
+
+    def undo(self, key: int, progress: Progress = SILENT) -> None:
+        """Take its photos out of the gallery, and put back the details that it changed."""
+        with self._store.importing(progress), self._db.write():
+            if self._get(key).state == "undone":
+                raise InputError(f"import {key} is already undone")
+            changes = self._db.column("SELECT change FROM import_changes WHERE import = ?", key)
+            Recorder(self._db).revert([RowChange(**json.loads(change)) for change in changes])
+            self._db.run(
+                "UPDATE photos SET state = 'undone', stamp = NULL "
+                "WHERE import = ? AND state != 'expunged'",
+                key,
+            )
+            self._db.run("DELETE FROM collections WHERE import = ?", key)
+            self._store.people.retire_those_undone()
+            self._db.update("imports", key, {"state": "undone"})
+            self._store.audit.add("undo import", f"import {key}")
+
+    def _get(self, key: int) -> Import:
+        row = self._db.row("SELECT * FROM imports WHERE key = ?", key)
+        if row is None:
+            raise InputError(f"there is no import {key}")
+        time, request = datetime.fromisoformat(row["time"]), from_json(Request, row["request"])
+        return Import(key, time, request, row["state"], row["enrolled"], row["duplicates"])
+
+    def _entries(self, request: Request, progress: Progress) -> tuple[Iterable[Entry], int]:
+        files = outside(self._store, request)
+        table = request.table and read_table(request.table, request.table_options, progress)
+        total = 0
+        for total, _ in enumerate(outside(self._store, request), 1):
+            progress.report("Listing files", total)
+        if not total:
+            names = ", ".join(map(printable, request.sources))
+            raise InputError(f"there are no files to enrol in {names}")
+        if table and request.table:
+            return pair_rows(table, request.table, files, progress), total
+        return ((file, None) for file in files), total
+
+    def _begin(self, request: Request) -> int:
+        sources = tuple(source.absolute() for source in request.sources)
+        table, fields = (path and path.absolute() for path in (request.table, request.nist_fields))
+        stored = to_json(replace(request, sources=sources, table=table, nist_fields=fields))
+        with self._db.write():
+            key: int | None = self._db.value(
+                "SELECT key FROM imports WHERE state = 'unfinished' AND request = ?", stored
+            )
+            if key:  # every file is met again, so only what it enrolled is carried over
+                self._db.run("DELETE FROM import_notes WHERE import = ?", key)
+                self._db.update("imports", key, {"duplicates": 0})
+            key = key or self._db.insert(
+                "imports", time=now().isoformat(), request=stored, state="unfinished"
+            )
+            self._store.audit.add("import", f"import {key}: {stored}")
+        return key
+
+    def _finish(self, key: int, entries: Iterable[Entry]) -> None:
+        with self._db.write():
+            for outcome, place, reason in _table_notes(entries):
+                self._db.run(
+                    "INSERT INTO import_notes VALUES (?, ?, ?, ?, NULL)",
+                    key,
+                    outcome,
+                    place,
+                    reason,
+                )
+            self._db.update("imports", key, {"state": "finished"})
+
+
+def _table_notes(entries: Iterable[Entry]) -> Iterator[tuple[str, str, str]]:
+    if isinstance(entries, Pairing):
+        for outcome, notes in (
+            ("row without a file", entries.unpaired_rows()),
+            ("unreadable cell", entries.cell_problems()),
+        ):
+            yield from ((outcome, note.text, f"line {note.line}: {note.reason}") for note in notes)

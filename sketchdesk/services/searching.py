@@ -1,0 +1,270 @@
+"""Running searches, and freezing each as a run."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.errors import InputError, PolicyError
+from sketchdesk.core.files import printable
+from sketchdesk.core.parallel import collect, ordered_map
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import (
+    METHODS,
+    MODES,
+    MOST_CANDIDATES,
+    MOST_TILES,
+    Filters,
+    Query,
+    Tile,
+)
+from sketchdesk.core.runs import Run
+from sketchdesk.intake.folders import PersonFrom, walk
+from sketchdesk.intake.values import colour
+from sketchdesk.matching.channels import Probe
+from sketchdesk.matching.methods import PhotoScores
+from sketchdesk.services.candidates import Ranking, rank_people
+from sketchdesk.services.cases import Cases
+from sketchdesk.services.folders import FolderGallery
+from sketchdesk.services.matcher import Matcher
+from sketchdesk.services.policy import read_policy
+from sketchdesk.services.probes import Examined, examine, open_tile
+from sketchdesk.services.targets import FolderTarget, GalleryTarget, Target
+from sketchdesk.store.audit import now, os_user
+from sketchdesk.store.folder import Store
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An image of `Searching.each` that could not be searched."""
+
+    path: str
+    error: str
+
+
+class Searching:
+    def __init__(self, store: Store, matcher: Matcher, cases: Cases) -> None:
+        self._store, self._matcher, self._cases = store, matcher, cases
+        self._gallery: GalleryTarget | None = None
+        self._lock = threading.Lock()
+
+    def folder(
+        self, folder: str | Path, person_from: PersonFrom = "file", progress: Progress = SILENT
+    ) -> FolderTarget:
+        """Read a folder of photos, to search in place of the gallery. Nothing of it is kept."""
+        models = self._matcher.models(progress)
+        return FolderTarget(
+            FolderGallery(Path(folder), person_from, models.describers, progress),
+            models,
+            self._matcher,
+        )
+
+    def gallery(self, filters: Filters, progress: Progress = SILENT) -> GalleryTarget:
+        with self._lock:
+            kept = self._gallery
+            if not kept or (kept.revision, kept.filters) != (self._store.revision(), filters):
+                kept = self._gallery = GalleryTarget(
+                    self._store, self._matcher, filters, progress, kept
+                )
+            return kept
+
+    def run(
+        self,
+        query: Query,
+        *,
+        case: str | None = None,
+        folder: FolderTarget | None = None,
+        progress: Progress = SILENT,
+    ) -> Run:
+        """A case that does not exist yet is created."""
+        query, case = self._admitted(query, case, folder)
+        examined = self._examined(query, progress)
+        probes = [one.probe() for one in examined]
+        settled = iter(one.settled() for one in examined)
+        query = replace(
+            query, tiles=tuple(next(settled) if _counts(tile) else tile for tile in query.tiles)
+        )
+        warnings = [f"{one.tile.name}: {note}." for one in examined for note in one.warnings()]
+        while True:
+            expungements = self._store.expungements()
+            target = folder or self.gallery(query.filters, progress)
+            ranking, versions, notes = self._rank(target, query, probes, progress)
+            progress.report("Searching")
+            run = Run(
+                0, case, now(), os_user(), query, ranking.candidates, ranking.standout, ranking.standout_score,
+                (*warnings, *notes), versions, target.people, target.filtered_out, target.revision,
+            )  # fmt: skip
+            with self._store.db.write(flush=False):
+                if self._store.expungements() == expungements:  # or it might name the expunged
+                    return (
+                        self._log_folder(run, folder) if folder else self._keep(run, ranking.owners)
+                    )
+
+    def each(
+        self,
+        images: Sequence[str | Path],
+        query: Query,
+        *,
+        case: str | None = None,
+        folder: FolderTarget | None = None,
+        progress: Progress = SILENT,
+    ) -> Iterator[Run | Failure]:
+        """One search for every image, and for every image below a folder.
+
+        `query` gives the settings, and its first tile, if any, the kind and edits of each.
+        """
+        paths = [
+            path
+            for image in map(Path, images)
+            for path in ([file.path for file in walk([image])] if image.is_dir() else [image])
+        ]
+        if not paths:
+            raise InputError(f"there are no images in {', '.join(map(printable, images))}")
+        pattern = query.tiles[0] if query.tiles else Tile("", "")
+        admitted, _ = self._admitted(replace(query, tiles=(pattern,)), case, folder)
+        target = folder or self.gallery(admitted.filters, progress)
+        _check_not_empty(target)
+        if query.method == "mcca":
+            target.mcca(progress)
+
+        def search(path: Path) -> Run | Failure:
+            try:
+                tile = replace(open_tile(path), kind=pattern.kind, edits=pattern.edits)
+                return self.run(replace(query, tiles=(tile,)), case=case, folder=folder)
+            except (InputError, PolicyError) as error:
+                return Failure(printable(path), str(error).removeprefix(f"{printable(path)}: "))
+
+        with closing(ordered_map(search, paths)) as results:
+            for done, result in enumerate(results, 1):
+                yield result
+                progress.report("Searching", done, len(paths))
+
+    def _admitted(
+        self, query: Query, case: str | None, folder: FolderTarget | None
+    ) -> tuple[Query, str]:
+        _check(query)
+        eyes, hair = (
+            tuple(filter(None, map(colour, given)))
+            for given in (query.filters.eyes, query.filters.hair)
+        )
+        query = replace(query, filters=replace(query.filters, eyes=eyes, hair=hair))
+        if folder and query.filters.in_words():
+            raise InputError("a folder has no details to filter by: enrol it with its table")
+        known = self._cases.find(case := (case or "").strip() or DEFAULT_CASE)
+        if read_policy(self._store).require_case and known and known.number == DEFAULT_CASE:
+            raise PolicyError("this workspace's policy requires a case number for every search")
+        if known and known.closed:
+            raise InputError(f"case {known.number} is closed: reopen it to search under it")
+        if query.filters.age and not query.filters.offence_date:
+            day = (known and known.offence_date) or now().astimezone().date()
+            query = replace(query, filters=replace(query.filters, offence_date=day))
+        return query, known.number if known else case
+
+    def _examined(self, query: Query, progress: Progress) -> list[Examined]:
+        forbidden = read_policy(self._store).forbid_sketches
+
+        def look(tile: Tile) -> Examined:
+            try:
+                examined = examine(tile)
+                face = examined.face()
+            except InputError as error:
+                if len(query.tiles) > 1:
+                    error.args = (f"{tile.name}: {error}",)
+                raise
+            if forbidden and (face.looks_drawn or tile.kind == "sketch"):
+                raise PolicyError(
+                    f"this workspace's policy forbids sketches, and {tile.name} is one"
+                )
+            return examined
+
+        tiles = list(filter(_counts, query.tiles))
+        return [look(tiles[0])] if len(tiles) == 1 else collect(look, tiles, progress, "Searching")
+
+    def _rank(
+        self, target: Target, query: Query, probes: Sequence[Probe], progress: Progress
+    ) -> tuple[Ranking, dict[str, str], list[str]]:
+        _check_not_empty(target)
+        if not target.people:
+            return Ranking((), [], None, None), {}, ["The filters removed everybody."]
+        scores, versions, notes = _scored(target, query, probes, progress)
+        in_query = target.owners_of([tile.sha256 for tile in query.tiles if _counts(tile)])
+        return (
+            rank_people(
+                scores, query, probes, people=target.people, naming=target.naming, in_query=in_query
+            ),
+            versions,
+            notes,
+        )
+
+    def _keep(self, run: Run, owners: Sequence[int]) -> Run:
+        self._cases.keep_originals(run.query)
+        summary = f"{run.query.method}, {len(run.query.tiles)} images, {run.people} people"
+        return self._store.runs.add(run, self._cases.key_of(run.case, create=True), owners, summary)
+
+    def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
+        where = printable(folder.gallery.folder.absolute())
+        images = "; ".join(f"{tile.name} sha256:{tile.sha256}" for tile in run.query.tiles)
+        text = f"{where}, {run.people} people, {run.query.method}: {images}"
+        self._store.audit.add("search folder", text, case=self._cases.key_of(run.case, create=True))
+        return replace(
+            run,
+            folder=where,
+            candidates=tuple(replace(one, photo_key=None) for one in run.candidates),
+        )
+
+
+def _counts(tile: Tile) -> bool:
+    return tile.enabled and tile.weight != 0
+
+
+def _check_not_empty(target: Target) -> None:
+    if not target.people + target.filtered_out:
+        raise InputError("the gallery is empty: enrol some photos first")
+
+
+def _check(query: Query) -> None:
+    for what, value, choices in (("method", query.method, METHODS), ("mode", query.mode, MODES)):
+        if value not in choices:
+            raise InputError(f"{value!r} is not a {what}: choose from {', '.join(choices)}")
+    if not 1 <= query.top <= MOST_CANDIDATES:
+        raise InputError(f"a list holds from 1 to {MOST_CANDIDATES:,} candidates")
+    if min(query.filters.age_margin, query.filters.height_margin_cm) < 0:
+        raise InputError("a margin cannot be negative")
+    if len(query.tiles) > MOST_TILES:
+        raise InputError(
+            f"a query takes at most {MOST_TILES} images; to search each on its own, use --each"
+        )
+    if not any(_counts(tile) and not tile.unlike for tile in query.tiles):
+        raise InputError("a query needs an image that is switched on, and is not a “not like this”")
+
+
+def _scored(
+    target: Target, query: Query, probes: Sequence[Probe], progress: Progress
+) -> tuple[PhotoScores, dict[str, str], list[str]]:
+    if query.method == "auto":
+        return (
+            target.scorer.best(probes, query.mode, query.top),
+            target.models.versions,
+            target.notes(),
+        )
+    if query.method == "mcca":
+        ensemble, source = target.mcca(progress)
+        scores = target.scorer.learned(ensemble, probes, progress, query.top)
+        versions, notes = {"mcca": source}, [f"MCCA used {source}."]
+    else:
+        scores, versions = (
+            target.scorer.cica(probes, progress, query.top),
+            {"cica": "64 x 64 pixels"},
+        )
+        notes = (
+            ["cICA does not use the images' weights."]
+            if len({one.weight for one in probes}) > 1
+            else []
+        )
+    if len(scores.keys) < (photos := int(target.faces.allowed.sum())):
+        notes.append(
+            f"{METHODS[query.method]} scored only a shortlist: the {len(scores.keys):,} of {photos:,} photos that Best ranks first."
+        )
+    return scores, versions, notes

@@ -1,0 +1,191 @@
+"""The Python API."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from sketchdesk.core.casework import AuditEntry, Policy
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import Person
+from sketchdesk.core.places import default_workspace
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import Filters, Method, Mode, Query, Tile
+from sketchdesk.core.runs import Run
+from sketchdesk.imaging.finding import load_finder
+from sketchdesk.intake.folders import PersonFrom
+from sketchdesk.intake.options import TableOptions
+from sketchdesk.matching.builtin import builtin_model
+from sketchdesk.services.backups import back_up, restore
+from sketchdesk.services.cases import Cases
+from sketchdesk.services.duplicates import Suggestion, suggest_duplicates
+from sketchdesk.services.editing import Editing
+from sketchdesk.services.enrolment import Request
+from sketchdesk.services.evaluating import Evaluating
+from sketchdesk.services.exports import Exports
+from sketchdesk.services.expungement import Expungement, Receipt
+from sketchdesk.services.gallery import Gallery
+from sketchdesk.services.imports import ImportReport, Imports
+from sketchdesk.services.matcher import Matcher
+from sketchdesk.services.policy import read_policy, write_policy
+from sketchdesk.services.probes import open_tile
+from sketchdesk.services.reruns import Rerun, run_again
+from sketchdesk.services.reviews import Reviews
+from sketchdesk.services.searching import Failure, Searching
+from sketchdesk.services.training import Training
+from sketchdesk.services.verification import Verification, verify
+from sketchdesk.store.folder import Store
+
+PathLike = str | Path
+NO_FILTERS = Filters()
+
+
+class Workspace:
+    """One folder with a gallery, its cases and its log. Safe to share between threads and programs.
+
+    The everyday steps are methods; the rest is grouped by topic in the attributes.
+    """
+
+    restore = staticmethod(restore)
+
+    def __init__(self, folder: PathLike | None = None, *, create: bool = True) -> None:
+        self._store = store = Store(
+            Path(folder).expanduser() if folder else default_workspace(), create=create
+        )
+        self._matcher = matcher = Matcher(store)
+        self.folder, self.builtin_model = store.folder, builtin_model()
+        self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
+        self.imports = Imports(store)
+        self.cases, self.reviews = Cases(store), Reviews(store)
+        self.searching = Searching(store, matcher, self.cases)
+        self.exports = Exports(store, self.cases, self.gallery)
+        self.models, self.trainings = matcher.identity, matcher.trainings
+        self.evaluate = Evaluating(matcher)
+        self.expungement = Expungement(store, matcher.identity)
+        self.expungement.finish()
+
+    def enroll(
+        self,
+        *sources: PathLike,
+        person_from: PersonFrom = "file",
+        table: PathLike | None = None,
+        table_options: TableOptions | None = None,
+        link: bool = False,
+        collection: str | None = None,
+        nist_fields: PathLike | None = None,
+        scheduler: str | None = None,
+        progress: Progress = SILENT,
+    ) -> ImportReport:
+        """Add files and folders to the gallery. Every file is accounted for in the report."""
+        if person_from not in ("file", "folder"):
+            raise InputError("person_from is 'file' or 'folder'")
+        request = Request(
+            tuple(map(Path, sources)), person_from, link, Path(table) if table else None,
+            table_options or TableOptions(), collection, Path(nist_fields) if nist_fields else None,
+        )  # fmt: skip
+        report = self.imports.run(request, scheduler=scheduler, progress=progress)
+        self.maintain(progress)
+        return report
+
+    def people(self, text: str = "", *, collection: str | None = None) -> Sequence[Person]:
+        return self.gallery.people(text, collection=collection)
+
+    def search(
+        self,
+        *images: PathLike | Tile,
+        method: Method = "auto",
+        mode: Mode = "same",
+        top: int = 50,
+        filters: Filters = NO_FILTERS,
+        case: str | None = None,
+        gallery: PathLike | None = None,
+        person_from: PersonFrom = "file",
+        export: PathLike | None = None,
+        progress: Progress = SILENT,
+    ) -> Run:
+        """Rank people. Several images form one query; `gallery` searches a folder instead."""
+        if export:
+            self.exports.check(export)
+        query = Query(tuple(map(_tile, images)), method, mode, filters, top)
+        folder = self.searching.folder(gallery, person_from, progress) if gallery else None
+        run = self.searching.run(query, case=case, folder=folder, progress=progress)
+        if export:
+            self.exports.runs([run], export, folder=folder, progress=progress)
+        return run
+
+    def search_each(
+        self,
+        *images: PathLike,
+        method: Method = "auto",
+        top: int = 50,
+        filters: Filters = NO_FILTERS,
+        case: str | None = None,
+        gallery: PathLike | None = None,
+        person_from: PersonFrom = "file",
+        progress: Progress = SILENT,
+    ) -> Iterator[Run | Failure]:
+        """One search for each image, and for each image below a folder."""
+        folder = self.searching.folder(gallery, person_from, progress) if gallery else None
+        query = Query((), method, "same", filters, top)
+        return self.searching.each(images, query, case=case, folder=folder, progress=progress)
+
+    def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
+        """Repeat the searches of one case, or of all open ones, and say who is new."""
+        return run_again(self._store, self.cases, self.searching, case, progress)
+
+    def train(
+        self, pairs: PathLike, *, person_from: PersonFrom | None = None, progress: Progress = SILENT
+    ) -> Training:
+        """Learn from solved pairs and adopt the result. `trainings.trial` looks before adopting."""
+        return self.trainings.adopt(
+            self.trainings.trial(pairs, person_from=person_from, progress=progress)
+        )
+
+    def likely_duplicates(self, progress: Progress = SILENT) -> list[Suggestion]:
+        return suggest_duplicates(self._store, self._matcher, progress)
+
+    def expunge(self, person: str, reason: str) -> Receipt:
+        """Erase a person from every file of the workspace. It cannot be undone."""
+        return self.expungement.expunge(person, reason)
+
+    def maintain(self, progress: Progress = SILENT, *, recalibrate: bool = False) -> None:
+        """Index, calibrate and refit whatever is out of date. Searches go on meanwhile."""
+        self._matcher.maintain(progress, recalibrate=recalibrate)
+
+    def warm_up(self) -> None:
+        """Load the networks and adapt them to the gallery, so that the next search need not."""
+        load_finder()
+        self.searching.gallery(NO_FILTERS)
+
+    def verify(self, progress: Progress = SILENT) -> Verification:
+        return verify(self._store, self._matcher, progress)
+
+    def backup(self, path: PathLike, progress: Progress = SILENT) -> int:
+        """Returns how many photos are linked: their originals are not in the backup."""
+        return back_up(self._store, Path(path), progress)
+
+    def audit(
+        self, text: str = "", *, before: int | None = None, limit: int = 200
+    ) -> list[AuditEntry]:
+        """Entries that contain `text`, the newest first, with numbers below `before`."""
+        return self._store.audit.latest(text, before=before, limit=limit)
+
+    @property
+    def policy(self) -> Policy:
+        return read_policy(self._store)
+
+    @policy.setter
+    def policy(self, policy: Policy) -> None:
+        write_policy(self._store, policy)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _tile(image: PathLike | Tile) -> Tile:
+    return image if isinstance(image, Tile) else open_tile(image)

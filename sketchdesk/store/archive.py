@@ -1,0 +1,83 @@
+"""A backup: one uncompressed ZIP file that holds a consistent copy of a workspace."""
+
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import printable
+from sketchdesk.core.progress import Progress
+from sketchdesk.store.folder import DATABASE, Store
+
+_MEMBER = re.compile(
+    rf"{re.escape(DATABASE)}|thumbnails\.bin|originals/[0-9a-f]{{2}}/[0-9a-f]{{64}}"
+    r"|templates/[a-z0-9-]+/(templates|codes)\.bin|models/[a-z0-9-]+\.onnx",
+    re.ASCII,
+)
+_CHUNK = 1 << 22
+
+
+def _members(folder: Path) -> Iterator[str]:
+    for pattern in ("thumbnails.bin", "templates/*/*", "models/*", "originals/*/*"):
+        names = (path.relative_to(folder).as_posix() for path in folder.glob(pattern))
+        yield from filter(_MEMBER.fullmatch, names)
+
+
+def write_archive(store: Store, file: BinaryIO, progress: Progress) -> None:
+    """The database is copied first. Files only grow, so they then cover all that it names."""
+    with zipfile.ZipFile(file, "w") as archive:
+        with store.scratch() as scratch:
+            progress.report("Copying the database")
+            store.db.copy_to(scratch / DATABASE)
+            archive.write(scratch / DATABASE, DATABASE)
+        total = store.photos.last_key()
+        for done, name in enumerate(_members(store.folder)):
+            progress.report("Backing up", min(done, total), total)
+            with (
+                open(store.folder / name, "rb") as source,
+                archive.open(name, "w", force_zip64=True) as target,
+            ):
+                while chunk := source.read(_CHUNK):
+                    target.write(chunk)
+                    progress.report("Backing up", min(done, total), total)
+
+
+def extract_archive(path: Path, folder: Path, progress: Progress) -> None:
+    with open(path, "rb") as file:
+        try:
+            _extract(zipfile.ZipFile(file), path.stat().st_size, folder, progress)
+        except (
+            zipfile.BadZipFile,
+            ValueError,
+            EOFError,
+            NotImplementedError,
+            RuntimeError,
+            OverflowError,
+            zlib.error,
+        ) as error:
+            raise InputError(
+                f"{printable(path)} is damaged, or is not a SketchDesk backup: {error}"
+            ) from error
+
+
+def _extract(archive: zipfile.ZipFile, size: int, folder: Path, progress: Progress) -> None:
+    members = archive.infolist()
+    for member in members:
+        # Nothing is compressed, so a backup can never unpack to more than its own size.
+        if (
+            not _MEMBER.fullmatch(member.filename)
+            or member.compress_type != zipfile.ZIP_STORED
+            or member.header_offset < 0
+        ):
+            raise ValueError(f"it holds {member.filename[:80]!r}")
+    if DATABASE not in archive.namelist() or sum(member.file_size for member in members) > size:
+        raise ValueError("it has no database, or claims more than it holds")
+    if shutil.disk_usage(folder).free < size:
+        raise InputError(f"restoring needs {size // 10**6:,} MB, more than the disk has free")
+    for done, member in enumerate(members):
+        progress.report("Restoring", done, len(members))
+        archive.extract(member, folder)

@@ -1,0 +1,183 @@
+"""The workspace folder, with everything in it."""
+
+import hashlib
+import hmac
+import json
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+
+from sketchdesk.core.arrays import Vector
+from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
+from sketchdesk.core.files import printable
+from sketchdesk.core.progress import Progress
+from sketchdesk.store.audit import AuditLog, now
+from sketchdesk.store.database import Database
+from sketchdesk.store.originals import Originals, read_if_intact
+from sketchdesk.store.people import PeopleTable
+from sketchdesk.store.photos import PhotoTable
+from sketchdesk.store.rowfile import RowFile
+from sketchdesk.store.runs import RunTable
+from sketchdesk.store.templates import TemplateFiles
+
+DATABASE = "workspace.sqlite"
+THUMBNAIL_BYTES = 5116
+
+
+def is_workspace(folder: Path) -> bool:
+    return (folder / DATABASE).is_file()
+
+
+class Store:
+    def __init__(self, folder: Path, *, create: bool) -> None:
+        self.folder = folder = folder.absolute()
+        if not is_workspace(folder):
+            _start(folder, create=create)
+        self.db = Database(folder / DATABASE)
+        self.audit = AuditLog(self.db)
+        self.people, self.photos = PeopleTable(self.db), PhotoTable(self.db)
+        self.runs = RunTable(self.db, self.audit)
+        self.originals = Originals(folder)
+        self.thumbnails = RowFile(folder / "thumbnails.bin", THUMBNAIL_BYTES)
+        self.models, self.ensembles = folder / "models", folder / "ensembles"
+        self._templates: dict[str, TemplateFiles] = {}
+
+    def templates(self, model: str, width: int, code: Vector) -> TemplateFiles:
+        if model not in self._templates:
+            folder = self.folder / "templates" / model
+            self._templates[model] = TemplateFiles(self.db, folder, width, code)
+        return self._templates[model]
+
+    def original_of(self, photo: sqlite3.Row) -> bytes | None:
+        """None if the file is gone or no longer has its hash."""
+        digest = photo["sha256"].hex()
+        linked = read_if_intact(Path(photo["source"]), digest) if photo["linked"] else None
+        return linked or self.originals.read(digest)
+
+    def original(self, digest: str) -> bytes | None:
+        found = (self.original_of(photo) for photo in self.photos.with_hash(digest))
+        return self.originals.read(digest) or next(filter(None, found), None)
+
+    def revision(self) -> int:
+        """Grows with every change to the gallery."""
+        revision: int = self.db.value("SELECT revision FROM totals")
+        return revision
+
+    def expungements(self) -> int:
+        """Work that read faces before this number changed must not store what it made."""
+        return self.db.value("SELECT max(key) FROM expungements") or 0
+
+    def note_copy(
+        self, kind: str, path: Path, *, runs: Sequence[int] = (), last_photo: int | None = None
+    ) -> None:
+        """Log that data left the workspace, and whom it may hold."""
+        where = printable(path.absolute())
+        with self.db.write():
+            values = now().isoformat(), kind, where, json.dumps(list(runs)), last_photo
+            self.db.run("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", *values)
+            for run in _each_or_none(runs):
+                self.audit.add(
+                    "backup" if kind == "backup" else "export", f"{kind}: {where}", run=run
+                )
+
+    def retract_copy(self, path: Path, *, runs: Sequence[int] = ()) -> None:
+        """The copy that was noted last for this path was never made."""
+        where = printable(path.absolute())
+        with self.db.write():
+            self.db.run(
+                "DELETE FROM copies WHERE rowid = (SELECT max(rowid) FROM copies WHERE path = ?)",
+                where,
+            )
+            for run in _each_or_none(runs):
+                self.audit.add("export failed", where, run=run)
+
+    def check_outside(self, path: Path) -> None:
+        """A file for the user must be writable, and must not replace one of the workspace's."""
+        if not path.absolute().parent.is_dir():
+            raise InputError(
+                f"there is no folder {printable(path.parent)} to write {printable(path.name)} in"
+            )
+        if path.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError("choose a place outside the workspace's own folder")
+
+    def log_model_change(self, action: str, text: str) -> None:
+        self.audit.add(action, text)
+        self.db.run("UPDATE totals SET revision = revision + 1")
+
+    def salted(self, kind: str, value: str, salt: str | None = None) -> bytes:
+        text = json.dumps([kind, unicodedata.normalize("NFC", value)])
+        key = (salt or self.db.setting("salt") or "").encode()
+        return hmac.digest(key, text.encode(), hashlib.sha256)
+
+    def is_held_back(self, kind: str, value: str) -> bool:
+        return bool(self.expungements()) and bool(
+            self.db.row("SELECT 1 FROM held_back WHERE hash = ?", self.salted(kind, value))
+        )
+
+    @contextmanager
+    def importing(self, progress: Progress) -> Iterator[None]:
+        """One import at a time; the system frees the lock of a process that dies."""
+        lock = FileLock(self.folder / "import.lock")
+        while not _acquired(lock, 0.2):
+            progress.report("Waiting for another import to finish")
+        try:
+            self.originals.clear_staged()
+            yield
+        finally:
+            self.originals.clear_staged()
+            lock.release()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A temporary folder inside the workspace, as private as the rest of it."""
+        with TemporaryDirectory(
+            prefix=".scratch", dir=self.folder, ignore_cleanup_errors=True
+        ) as name:
+            yield Path(name)
+
+    def clear_abandoned_import(self) -> None:
+        """An import that is still running tidies up after itself."""
+        lock = FileLock(self.folder / "import.lock")
+        if _acquired(lock, 0):
+            self.originals.clear_staged()
+            lock.release()
+
+    def close_files(self) -> None:
+        """Let go of the memory maps. They open again when needed."""
+        self.thumbnails.close()
+        for files in self._templates.values():
+            files.close()
+
+    def close(self) -> None:
+        self.close_files()
+        self.db.close()
+
+
+def _each_or_none(runs: Sequence[int]) -> Sequence[int | None]:
+    return runs if runs else (None,)
+
+
+def _acquired(lock: FileLock, seconds: float) -> bool:
+    try:
+        lock.acquire(seconds)
+    except Timeout:
+        return False
+    return True
+
+
+def _start(folder: Path, *, create: bool) -> None:
+    if not create:
+        raise NoWorkspaceError(f"there is no workspace at {folder}: enrol some photos first")
+    if folder.exists() and not folder.is_dir():
+        raise WorkspaceError(f"{folder} is a file, so it cannot be a workspace")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    others = [name for name in os.listdir(folder) if not name.startswith((".", DATABASE))]
+    if others and not is_workspace(folder):
+        raise WorkspaceError(f"{folder} holds other files: a new workspace needs an empty folder")
+    folder.chmod(0o700)

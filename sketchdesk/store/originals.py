@@ -1,0 +1,68 @@
+"""Untouched image files, each stored once under its SHA-256."""
+
+import hashlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from sketchdesk.core.files import replacing
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_if_intact(path: Path, digest: str) -> bytes | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    return data if sha256(data) == digest else None
+
+
+class Originals:
+    """An import stages files from many threads, and admits them under the write lock."""
+
+    def __init__(self, workspace: Path) -> None:
+        self.folder = workspace / "originals"
+        self._incoming = workspace / "incoming"
+
+    def path(self, digest: str) -> Path:
+        return self.folder / digest[:2] / digest
+
+    def read(self, digest: str) -> bytes | None:
+        return read_if_intact(self.path(digest), digest)
+
+    def put(self, digest: str, data: bytes) -> None:
+        path = self.path(digest)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            file.write(data)
+
+    def discard(self, digest: str) -> None:
+        """With any half-written copy of it that a crash left."""
+        path = self.path(digest)
+        for file in (path, *path.parent.glob(".*.partial")):
+            file.unlink(missing_ok=True)
+
+    def stage(self, data: bytes) -> Path:
+        self._incoming.mkdir(exist_ok=True)
+        path = self._incoming / secrets.token_hex(8)
+        with open(path, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        return path
+
+    def admit(self, digest: str, staged: Path) -> None:
+        path = self.path(digest)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        os.replace(staged, path)
+
+    def clear_staged(self) -> None:
+        shutil.rmtree(self._incoming, ignore_errors=True)
+
+    def files(self) -> Iterator[Path]:
+        return self.folder.glob("*/*")

@@ -1,0 +1,149 @@
+-- Workspace format 1. Dates are ISO text; unknown values are NULL.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO settings VALUES ('salt', lower(hex(randomblob(16))));
+
+-- Kept by the triggers below, so that nothing has to count a million rows.
+CREATE TABLE totals (revision INTEGER NOT NULL, people INTEGER NOT NULL, photos INTEGER NOT NULL);
+INSERT INTO totals VALUES (0, 0, 0);
+
+-- Rows of people and photos are blanked, never deleted: keys stay dense and are never reused.
+CREATE TABLE people (
+    key INTEGER PRIMARY KEY,
+    id TEXT UNIQUE,
+    former_id TEXT,                     -- after an undone import, so that expunge still finds them
+    given_id TEXT,                      -- from a table or a NIST record; survives a renaming
+    folder TEXT,                        -- the folder that an import took as this person
+    merged_into INTEGER REFERENCES people,
+    photos INTEGER NOT NULL DEFAULT 0,  -- how many are enrolled
+    edited TEXT NOT NULL DEFAULT '',    -- the fields that a user set, which imports leave alone
+    name TEXT, sex TEXT, birth_date TEXT, height_cm INTEGER, weight_kg INTEGER,
+    eyes TEXT, hair TEXT, marks TEXT, extra TEXT
+);
+CREATE UNIQUE INDEX people_by_given_id ON people (given_id) WHERE given_id IS NOT NULL;
+CREATE UNIQUE INDEX people_by_folder ON people (folder) WHERE folder IS NOT NULL;
+CREATE INDEX people_merged ON people (merged_into) WHERE merged_into IS NOT NULL;
+CREATE INDEX people_hidden ON people (key) WHERE photos = 0;
+
+-- The words of each id and name, without case or accents.
+CREATE TABLE words (word TEXT, person INTEGER, PRIMARY KEY (word, person)) WITHOUT ROWID;
+
+CREATE TABLE collections (
+    name TEXT, person INTEGER, import INTEGER, PRIMARY KEY (name, person)
+) WITHOUT ROWID;
+
+-- A photo's key is also its row in the template and thumbnail files.
+CREATE TABLE photos (
+    key INTEGER PRIMARY KEY,
+    person INTEGER REFERENCES people,
+    state TEXT NOT NULL CHECK (state IN ('enrolled', 'attention', 'removed', 'undone', 'expunged')),
+    reason TEXT,
+    sha256 BLOB,
+    path TEXT,
+    source TEXT,                        -- the absolute path, for a file that is one picture
+    stamp INTEGER,                      -- a hash of that, its size and time, to skip it in a repeated import
+    linked INTEGER NOT NULL DEFAULT 0,
+    claim TEXT,                         -- the id it came with: 'id:...' or 'folder:...'
+    placed INTEGER NOT NULL DEFAULT 0,  -- a user chose its person, so imports do not move it
+    points BLOB,                        -- six little-endian float32
+    photo_date TEXT, booking_number TEXT,
+    import INTEGER REFERENCES imports
+);
+CREATE INDEX photos_by_person ON photos (person);
+CREATE INDEX photos_by_hash ON photos (substr(sha256, 1, 8));
+CREATE INDEX photos_by_stamp ON photos (stamp);
+CREATE INDEX photos_set_aside ON photos (state, key) WHERE state != 'enrolled';
+
+CREATE TRIGGER photo_added AFTER INSERT ON photos BEGIN
+    UPDATE people SET photos = photos + 1 WHERE key = new.person AND new.state = 'enrolled';
+    UPDATE totals SET revision = revision + 1, photos = photos + (new.state = 'enrolled');
+END;
+CREATE TRIGGER photo_changed AFTER UPDATE ON photos BEGIN
+    UPDATE people SET photos = photos - 1 WHERE key = old.person AND old.state = 'enrolled';
+    UPDATE people SET photos = photos + 1 WHERE key = new.person AND new.state = 'enrolled';
+    UPDATE totals SET revision = revision + 1,
+        photos = photos + (new.state = 'enrolled') - (old.state = 'enrolled');
+END;
+CREATE TRIGGER person_changed AFTER UPDATE ON people BEGIN
+    UPDATE totals SET revision = revision + 1, people = people + (new.photos > 0) - (old.photos > 0);
+END;
+
+-- Every photo up to this key has its template in the model's files.
+CREATE TABLE indexed (model TEXT PRIMARY KEY, upto INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE imports (
+    key INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,
+    request TEXT NOT NULL,              -- JSON: the sources and options, to resume with
+    state TEXT NOT NULL CHECK (state IN ('unfinished', 'finished', 'undone')),
+    enrolled INTEGER NOT NULL DEFAULT 0,
+    duplicates INTEGER NOT NULL DEFAULT 0
+);
+-- What an import has to say besides its enrolled photos.
+CREATE TABLE import_notes (
+    import INTEGER NOT NULL REFERENCES imports,
+    outcome TEXT NOT NULL, path TEXT NOT NULL, reason TEXT NOT NULL,
+    photo INTEGER REFERENCES photos
+);
+CREATE INDEX import_notes_by_import ON import_notes (import, outcome);
+-- What an import changed in rows that were there before it, to undo it.
+CREATE TABLE import_changes (
+    import INTEGER NOT NULL REFERENCES imports, person INTEGER, photo INTEGER, change TEXT NOT NULL
+);
+
+CREATE TABLE cases (
+    key INTEGER PRIMARY KEY, number TEXT NOT NULL UNIQUE COLLATE NOCASE, record TEXT NOT NULL
+);
+INSERT INTO cases VALUES (1, 'Unfiled', '{"number": "Unfiled"}');
+CREATE TABLE saved_queries (
+    case_key INTEGER NOT NULL REFERENCES cases, name TEXT NOT NULL, query TEXT NOT NULL,
+    PRIMARY KEY (case_key, name)
+);
+CREATE TABLE runs (
+    key INTEGER PRIMARY KEY,
+    case_key INTEGER NOT NULL REFERENCES cases,
+    time TEXT NOT NULL,
+    title TEXT NOT NULL,                -- the names of the query's images
+    hashes TEXT NOT NULL,               -- and their SHA-256s
+    superseded INTEGER NOT NULL DEFAULT 0,  -- a later run of the case used the same images
+    photos BLOB NOT NULL,               -- per rank: the photo's key, as little-endian int64
+    people BLOB NOT NULL,               -- likewise its person's key
+    record BLOB NOT NULL                -- the frozen run: JSON, deflated
+);
+CREATE INDEX runs_by_case ON runs (case_key, superseded, hashes);
+CREATE TABLE reviews (
+    run INTEGER NOT NULL REFERENCES runs, reviewer TEXT NOT NULL, record TEXT NOT NULL,
+    PRIMARY KEY (run, reviewer)
+);
+
+CREATE TABLE audit (
+    number INTEGER PRIMARY KEY, time TEXT NOT NULL, user TEXT NOT NULL, action TEXT NOT NULL,
+    text TEXT, salt BLOB, digest BLOB NOT NULL, chain BLOB NOT NULL,
+    case_key INTEGER, run INTEGER, person INTEGER, photo INTEGER
+);
+CREATE INDEX audit_by_case ON audit (case_key) WHERE case_key IS NOT NULL;
+CREATE INDEX audit_by_run ON audit (run) WHERE run IS NOT NULL;
+
+-- Exports and backups that left the workspace, to list on an expungement's receipt.
+CREATE TABLE copies (
+    time TEXT NOT NULL, kind TEXT NOT NULL, path TEXT NOT NULL,
+    runs TEXT NOT NULL,                 -- JSON: the keys of the exported runs
+    last_photo INTEGER                  -- it may hold any photo up to this key
+);
+CREATE TABLE expungements (
+    key INTEGER PRIMARY KEY,
+    receipt TEXT NOT NULL,
+    pending TEXT                        -- JSON: files and rows still to wipe after a crash
+);
+-- Salted hashes of expunged ids and photos.
+CREATE TABLE held_back (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE trainings (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL, active INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE training_pairs (
+    training INTEGER NOT NULL REFERENCES trainings, person TEXT NOT NULL,
+    photo BLOB NOT NULL, sketch BLOB NOT NULL,          -- SHA-256 of the files
+    photo_face BLOB NOT NULL, sketch_face BLOB NOT NULL -- aligned, as PNG, to refit from
+);
+CREATE TABLE identity_models (name TEXT PRIMARY KEY, record TEXT NOT NULL);

@@ -1,0 +1,44 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from sketchdesk.gui.theme import apply_theme
+from sketchdesk.gui.window import MainWindow
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp, "light")
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture
+def open_window(themed, qtbot, tmp_path):
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")
+    )
+    windows = []
+
+    def open_on(workspace):
+        windows.append(window := MainWindow(workspace))
+        window.resize(1366, 700)
+        window.show()
+        window.activateWindow()
+        qtbot.waitActive(window)
+        return window
+
+    gc.disable()  # as in the program: a worker must never collect a widget
+    yield open_on
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    qtbot.wait(1)
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture
+def window(open_window, workspace):
+    return open_window(workspace)
