@@ -86,9 +86,8 @@ class MainWindow(QMainWindow):
     def _rail(self) -> QFrame:
         layout = column(margin=6, spacing=4)
         for index, name in enumerate(PAGES):
-            tab = QToolButton(
-                text=name.capitalize(), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon
-            )
+            tab = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            tab.setText(name.capitalize())
             tab.setCheckable(True)
             tab.setIcon(QIcon(str(resource(f"icons/{name}.svg"))))
             tab.setIconSize(QSize(22, 22))

@@ -89,7 +89,8 @@ class Notice(QFrame):
         self._label, self._action = label(wrap=True), button("", self._act)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._on_action: Callable[[], object] | None = None
-        close = QToolButton(text="✕", autoRaise=True)
+        close = QToolButton(autoRaise=True)
+        close.setText("✕")
         close.setAccessibleName("Dismiss the message")
         close.clicked.connect(self.clear)
         layout = row(self._label, self._action, close)
