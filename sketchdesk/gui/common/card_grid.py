@@ -86,7 +86,9 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if self._model.position(index) < self._model.count:
             card = self._model.card(index)
-            image = card and (self._thumbnails.get(card.photo) if card.photo else QImage())
+            image = None if card is None else QImage()
+            if card and card.photo:
+                image = self._thumbnails.get(card.photo)
             selected, focused = (
                 bool(option.state & flag)
                 for flag in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus)
@@ -110,7 +112,9 @@ class CardGrid(QTableView):
     """By double click or Enter."""
 
     def __init__(self, name: str, thumbnails: Thumbnails, *, several: bool = False) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, dragEnabled=True)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
+        self.setDragEnabled(True)
         self._model, self._reflowing = _Model(self), False
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model, thumbnails))
