@@ -1,0 +1,1 @@
+"""The crop panel: corrections to how one image is read."""

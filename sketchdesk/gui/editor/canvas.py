@@ -1,0 +1,210 @@
+"""The image with its points, its other faces and its crop, worked by mouse or keyboard."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+
+from sketchdesk.core.people import Landmarks
+from sketchdesk.gui.editor.viewport import Viewport
+
+Tool: TypeAlias = Literal["adjust", "place", "crop"]
+
+_REACH = 12
+_LEAST_CROP = 16
+_INK, _CHOSEN, _SHADOW = QColor("#2f8bff"), QColor("#ffb020"), QColor(255, 255, 255, 210)
+_ARROWS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+_POINT_KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
+_USUAL_POINTS = (QPointF(-0.12, -0.06), QPointF(0.12, -0.06), QPointF(0, 0.2))
+
+
+class Canvas(Viewport):
+    points_moving = Signal()
+    points_chosen = Signal()
+    cropped = Signal(object)
+    """Left, top, right and bottom."""
+    tool_dropped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tool: Tool = "adjust"
+        self._points: list[QPointF] = []
+        self._others: list[list[QPointF]] = []
+        self._chosen, self._moving = 0, False
+        self._pressed: QPointF | None = None
+        self._band: QRectF | None = None
+        self.setAccessibleName("Image")
+        self.setAccessibleDescription("1, 2 and 3 choose a point, and the arrow keys move it")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+
+    def points(self) -> Landmarks:
+        """Fewer than three while they are being placed."""
+        return tuple((point.x(), point.y()) for point in self._points)
+
+    def show_points(self, points: Landmarks | None, tool: Tool) -> None:
+        if not self._moving:
+            self._points = [QPointF(*one) for one in points or ()] if tool != "place" else []
+        self.tool = tool
+        self.update()
+
+    def show_faces(self, faces: Sequence[Landmarks]) -> None:
+        self._others = [[QPointF(*one) for one in face] for face in faces]
+        self.update()
+
+    def choices(self) -> list[list[QPointF]]:
+        """The faces that are not in use."""
+        if self.tool != "adjust" or len(self._points) < 3:
+            return []
+        centre = _ring(self._points).center()
+        return [
+            face
+            for face in self._others
+            if QLineF(_ring(face).center(), centre).length() > _ring(face).width() / 4
+        ]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.levels or event.button() != Qt.MouseButton.LeftButton:
+            return
+        spot = event.position()
+        if self.tool == "place":
+            self._points.append(self.inside(self.to_original(spot)))
+            self.update()
+            (self.points_chosen if len(self._points) == 3 else self.points_moving).emit()
+        elif (near := self._point_at(spot)) is not None:
+            self._chosen, self._pressed = near, spot
+        elif face := self._face_at(spot):
+            self._choose(face)
+        else:
+            self._chosen, self._pressed = -1, spot
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        spot, shape = event.position(), Qt.CursorShape
+        if self._pressed is None:
+            over = self._point_at(spot) is not None or self._face_at(spot)
+            adjusting = shape.PointingHandCursor if over else shape.OpenHandCursor
+            self.setCursor(adjusting if self.tool == "adjust" else shape.CrossCursor)
+        elif self.tool == "crop":
+            self._band = QRectF(self._pressed, spot).normalized()
+            self.update()
+        else:
+            self._move(spot - self._pressed)
+            self._pressed = spot
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        band, self._band, self._pressed = self._band, None, None
+        if band is not None:
+            self._crop_to(band)
+        self._finish_move()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, held = Qt.Key(event.key()), event.modifiers()
+        zooms = {
+            Qt.Key.Key_Plus: self.zoom_in,
+            Qt.Key.Key_Equal: self.zoom_in,
+            Qt.Key.Key_Minus: self.zoom_out,
+            Qt.Key.Key_0: self.fit,
+        }
+        if key in zooms:
+            zooms[key]()
+        elif (
+            key in _ARROWS and self._has_chosen() and not held & Qt.KeyboardModifier.ControlModifier
+        ):
+            self._move(_ARROWS[key] * (8 if held & Qt.KeyboardModifier.ShiftModifier else 1))
+        elif key in _ARROWS:
+            self.pan(_ARROWS[key] * -24)
+        elif key in _POINT_KEYS:
+            self._chosen = _POINT_KEYS.index(key)
+        elif key == Qt.Key.Key_N and (choices := self.choices()):
+            later = [face for face in choices if face[0].x() > self._points[0].x()]
+            self._choose(min(later or choices, key=lambda face: face[0].x()))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.levels:
+            self._use_tool_on_view()
+        elif key == Qt.Key.Key_Escape and self.tool != "adjust":
+            self.tool_dropped.emit()
+        else:
+            event.ignore()
+        self.update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS and not event.isAutoRepeat():
+            self._finish_move()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_image(painter)
+            if not self.levels:
+                return
+            view = self.to_view()
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for ink, width in ((_SHADOW, 3.5), (_INK, 1.6)):
+                painter.setPen(QPen(ink, width))
+                for face in self.choices():
+                    painter.drawRoundedRect(_ring([view.map(one) for one in face]), 6, 6)
+                if self._band is not None:
+                    painter.drawRect(self._band)
+                for index, point in enumerate(self._points):
+                    chosen = ink is _INK and index == self._chosen and self.hasFocus()
+                    painter.setPen(QPen(_CHOSEN if chosen else ink, width))
+                    painter.drawEllipse(view.map(point), 6, 6)
+                    painter.drawPoint(view.map(point))
+
+    def _has_chosen(self) -> bool:
+        return self.tool == "adjust" and 0 <= self._chosen < len(self._points)
+
+    def _move(self, by: QPointF) -> None:
+        if not self._has_chosen():
+            self.pan(by)
+            return
+        spot = self.to_view().map(self._points[self._chosen]) + by
+        self._points[self._chosen], self._moving = self.inside(self.to_original(spot)), True
+        self.update()
+        self.points_moving.emit()
+
+    def _finish_move(self) -> None:
+        if self._moving:
+            self._moving = False
+            self.points_chosen.emit()
+
+    def _choose(self, points: list[QPointF]) -> None:
+        self._points, self._chosen = list(points), 0
+        self.points_chosen.emit()
+
+    def _use_tool_on_view(self) -> None:
+        """What the keyboard does in place of clicks and drags."""
+        whole = QRectF(self.rect())
+        if self.tool == "crop":
+            self._crop_to(whole)
+        elif self.tool == "place":
+            side = min(self.width(), self.height())
+            spots = (whole.center() + offset * side for offset in _USUAL_POINTS)
+            self._choose([self.inside(self.to_original(spot)) for spot in spots])
+
+    def _crop_to(self, band: QRectF) -> None:
+        box = self.to_view().inverted()[0].mapRect(band) & self.bounds()
+        if min(box.width(), box.height()) >= _LEAST_CROP:
+            edges = box.left(), box.top(), box.right(), box.bottom()
+            self.cropped.emit(tuple(round(edge + 0.5) for edge in edges))
+        self.update()
+
+    def _point_at(self, spot: QPointF) -> int | None:
+        gaps = [QLineF(self.to_view().map(point), spot).length() for point in self._points]
+        near = self.tool == "adjust" and gaps and min(gaps) <= _REACH
+        return gaps.index(min(gaps)) if near else None
+
+    def _face_at(self, spot: QPointF) -> list[QPointF] | None:
+        point = self.to_original(spot)
+        return next((face for face in self.choices() if _ring(face).contains(point)), None)
+
+
+def _ring(face: Sequence[QPointF]) -> QRectF:
+    """A box around a face."""
+    centre, reach = (face[0] + face[1] + face[2]) / 3, 1.3 * QLineF(face[0], face[2]).length()
+    return QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach)
