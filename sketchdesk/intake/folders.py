@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -21,8 +22,9 @@ _STRAY = re.compile(
     r"|\$recycle\.bin|recycler|system volume information|lost\+found|@eadir|#recycle",
     re.IGNORECASE | re.DOTALL,
 )
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _SIDE_FILES = (
-    ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".md", ".log", ".json", ".xml", ".xmp",
+    *TABLE_SUFFIXES, ".txt", ".md", ".log", ".json", ".xml", ".xmp",
     ".aae", ".ini", ".db", ".lnk", ".url", ".md5", ".sha1", ".sha256",
 )  # fmt: skip
 _DIGITS = re.compile(rb"\d+")
@@ -42,6 +44,33 @@ class SourceFile:
     def label(self) -> str:
         """The path as text that can be stored and shown."""
         return printable(self.path)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a first look at some dropped paths shows."""
+
+    sources: tuple[Path, ...]
+    tables: tuple[Path, ...]
+    several_folders: bool
+    """If so, each folder may be one person."""
+
+
+def survey(paths: Sequence[Path]) -> Survey:
+    """Looks one level down. A table by itself stands for the folder that it lies in."""
+    tables = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES and path.is_file()]
+    sources = [path for path in paths if path not in tables] or [one.parent for one in tables[:1]]
+    folders = [source for source in sources if source.is_dir()]
+    several_folders, inside = len(folders) > 1, []
+    for folder in folders:
+        # The import itself reports a folder that cannot be read.
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in (one for one in entries if not _STRAY.fullmatch(one.name)):
+                if entry.is_dir():
+                    several_folders = True
+                elif entry.name.lower().endswith(TABLE_SUFFIXES):
+                    inside.append(Path(entry.path))
+    return Survey(tuple(sources), tuple(tables or sorted(inside)), several_folders)
 
 
 def walk(sources: Sequence[Path], person_from: PersonFrom = "file") -> Iterator[SourceFile]:

@@ -43,6 +43,7 @@ class People(Sequence[Person]):
         with store.db.read():
             last = store.db.value("SELECT max(key) FROM people") or 0
             hidden = np.sort(store.db.keys("SELECT key FROM people WHERE photos = 0"))
+        self._last, self._hidden = last, hidden
         self._length = last - len(hidden) if keys is None else len(keys)
         self._shown_before = hidden - 1 - np.arange(len(hidden))
 
@@ -55,16 +56,29 @@ class People(Sequence[Person]):
     def __getitem__(self, index: slice) -> list[Person]: ...
     def __getitem__(self, index: int | slice) -> Person | list[Person]:
         positions = np.array(range(len(self))[index], np.int64, ndmin=1)
-        if self._keys is None:
-            keys = positions + 1 + np.searchsorted(self._shown_before, positions, side="right")
-        else:
-            keys = self._keys[positions]
-        people = read_people(self._store, keys.tolist())
+        people = read_people(self._store, self.keys_at(positions).tolist())
         return people if isinstance(index, slice) else people[0]
 
     def __iter__(self) -> Iterator[Person]:
         for start in range(0, len(self), _PAGE):
             yield from self[start : start + _PAGE]
+
+    def keys_at(self, positions: Vector) -> Vector:
+        """Keys stay the same from one list to the next, while positions shift."""
+        if self._keys is None:
+            return positions + 1 + np.searchsorted(self._shown_before, positions, side="right")
+        return self._keys[positions]
+
+    def positions_of(self, keys: Vector) -> Vector:
+        """Of those keys that are in this list."""
+        if self._keys is not None:
+            return np.flatnonzero(np.isin(self._keys, keys))
+        keys = keys[(keys <= self._last) & ~np.isin(keys, self._hidden)]
+        return keys - 1 - np.searchsorted(self._hidden, keys)
+
+    def position(self, person: str) -> int | None:
+        found = self.positions_of(np.array([self._store.people.key_of(person)]))
+        return int(found[0]) if len(found) else None
 
 
 class Photos(Sequence[Photo]):
@@ -88,3 +102,9 @@ class Photos(Sequence[Photo]):
         keys = np.atleast_1d(self._keys[index]).tolist()
         found = self._store.photos.where(f"photos.key IN {LISTED}", to_json(keys))[::-1]
         return found if isinstance(index, slice) else found[0]
+
+    def keys_at(self, positions: Vector) -> Vector:
+        return self._keys[positions]
+
+    def positions_of(self, keys: Vector) -> Vector:
+        return np.flatnonzero(np.isin(self._keys, keys))

@@ -122,20 +122,28 @@ class Editing:
             record.photo(photo, points=packed, state="enrolled", reason=None)
         return change
 
-    def set_collection(self, name: str, people: Sequence[str], *, member: bool = True) -> None:
-        """Put people into a named collection, or take them out. An empty collection ceases."""
+    def set_collection(self, name: str, people: Sequence[str], *, member: bool = True) -> list[str]:
+        """Put people into a named collection, or take them out. An empty collection ceases.
+
+        Returns those for whom this was a change.
+        """
         name = _clean(name, "a collection's name")
         add, drop = (
             "INSERT OR IGNORE INTO collections VALUES (?, ?, NULL)",
             f"DELETE FROM collections WHERE name = ?1 AND person IN ({KIN})",
         )
+        find, changed = f"SELECT 1 FROM collections WHERE name = ?1 AND person IN ({KIN})", []
         with self._db.write():
-            for key in map(self._people.key_of, people):
+            for person in people:
+                key = self._people.key_of(person)
+                if bool(self._db.row(find, name, key)) != member:
+                    changed.append(person)
                 self._db.run(add if member else drop, name, key)
                 self._store.audit.add(
                     "edit", f"{'added to' if member else 'taken from'} {name}", person=key
                 )
             self._db.run("UPDATE totals SET revision = revision + 1")
+        return changed
 
     def undo(self, change: Change) -> None:
         with self._change("undo", change.summary) as (_, record):

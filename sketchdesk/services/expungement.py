@@ -114,9 +114,13 @@ class Expungement:
         ]
 
     def save_receipts(self, receipts: Iterable[Receipt], path: str | Path) -> None:
+        """As JSON, which `restore` reads; or in words, to a .txt file."""
         self._store.check_outside(Path(path))
+        in_words = Path(path).suffix.lower() == ".txt"
         with replacing(Path(path)) as file:
-            file.writelines(f"{to_json(receipt)}\n".encode() for receipt in receipts)
+            for receipt in receipts:
+                lines = receipt.in_words() if in_words else [to_json(receipt)]
+                file.writelines(f"{line}\n".encode() for line in lines)
 
     def release(self, person: str, reason: str) -> None:
         """Let an id be imported again, as after a new arrest. The old photos stay held back."""

@@ -1,6 +1,5 @@
 """Looking at the gallery's people and photos."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +37,7 @@ class Gallery:
         )
         return Totals(*row)
 
-    def people(self, text: str = "", *, collection: str | None = None) -> Sequence[Person]:
+    def people(self, text: str = "", *, collection: str | None = None) -> People:
         """Everyone with a photo, in the order of enrolment; or those found by id or name."""
         keys = np.array(self._store.people.find(text), np.int64) if text.strip() else None
         if collection:
@@ -55,10 +54,10 @@ class Gallery:
     def photo(self, key: int) -> Photo:
         return self._store.photos.get(key)
 
-    def needing_attention(self) -> Sequence[Photo]:
+    def needing_attention(self) -> Photos:
         return Photos(self._store, "attention")
 
-    def removed(self) -> Sequence[Photo]:
+    def removed(self) -> Photos:
         return Photos(self._store, "removed")
 
     def collections(self) -> list[str]:

@@ -1,10 +1,12 @@
 """A grid of cards that asks only for those in view. It is a table: QListView lays out every row."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QMimeData,
     QModelIndex,
     QPersistentModelIndex,
@@ -164,6 +166,14 @@ class CardGrid(QTableView):
     def selected(self) -> list[int]:
         return sorted(map(self._model.position, self.selectedIndexes()))
 
+    def select(self, positions: Sequence[int]) -> None:
+        """Select these, given in order, and no others. The current card stays."""
+        selection, columns = QItemSelection(), self._model.columns
+        for _, pairs in groupby(enumerate(positions), lambda p: (p[1] - p[0], p[1] // columns)):
+            run = [position for _, position in pairs]
+            selection.select(self.index_of(run[0]), self.index_of(run[-1]))
+        self.selectionModel().select(selection, self.selectionModel().SelectionFlag.ClearAndSelect)
+
     @Slot()
     def refresh(self) -> None:
         self.viewport().update()
@@ -208,10 +218,8 @@ class CardGrid(QTableView):
         if keep_place:
             if current is not None:
                 self.set_current(min(current, count - 1))
-            for position in (one for one in selected if one < count):
-                self.selectionModel().select(
-                    self.index_of(position), self.selectionModel().SelectionFlag.Select
-                )
+            if kept := [one for one in selected if one < count]:
+                self.select(kept)
             self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled if keep_place else 0)
         self._reflowing = False
@@ -228,5 +236,8 @@ class CardGrid(QTableView):
 
     @Slot()
     def _tell_selection(self) -> None:
-        if not self._reflowing:
+        spans = self.selectionModel().selection().toList()
+        if sum(span.width() * span.height() for span in spans) > 2 * _MOST_SELECTED:
+            self.set_current(min(self.current() or 0, self.count() - 1))
+        elif not self._reflowing:
             self.selection_changed.emit()
