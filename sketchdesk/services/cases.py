@@ -116,9 +116,13 @@ class Cases:
 
         return replace(query, tiles=tuple(map(filled, query.tiles)))
 
+    def is_held_back(self, tile: Tile) -> bool:
+        """Whether this image is a photo that was expunged."""
+        return self._store.is_held_back("photo", tile.sha256)
+
     def keep_originals(self, query: Query) -> None:
         for tile in query.tiles:
-            if self._store.is_held_back("photo", tile.sha256):
+            if self.is_held_back(tile):
                 raise PolicyError(f"{tile.name} was expunged, so it cannot be used or kept")
         for tile in query.tiles:
             if tile.data and not self._store.originals.path(tile.sha256).exists():

@@ -1,6 +1,7 @@
 """Gallery thumbnails, loaded when they are first drawn."""
 
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtGui import QImage
@@ -34,6 +35,10 @@ class Thumbnails(QObject):
         self._soon.start()
         return None
 
+    def read(self, photos: Iterable[int]) -> dict[int, QImage]:
+        """For a worker that knows what will be drawn next. Hand the result to `add`."""
+        return {key: QImage.fromData(self._gallery.thumbnail(key) or b"") for key in photos}
+
     def forget(self) -> None:
         self._jobs.drop(self, "load")
         self._images.clear()
@@ -46,11 +51,10 @@ class Thumbnails(QObject):
             return
         # Only the latest wishes: a fast scroll has left the others behind.
         keys, self._wanted, self._loading = list(self._wanted)[-_BATCH:], {}, True
-        read = self._gallery.thumbnail
         self._jobs.start(
             self,
-            lambda _: {key: QImage.fromData(read(key) or b"") for key in keys},
-            self._take,
+            lambda _: self.read(keys),
+            self.add,
             lane=Lane.THUMBNAILS,
             key="load",
             ended=self._rest,
@@ -59,7 +63,7 @@ class Thumbnails(QObject):
     def _rest(self) -> None:
         self._loading = False
 
-    def _take(self, images: dict[int, QImage]) -> None:
+    def add(self, images: dict[int, QImage]) -> None:
         self._images.update(images)
         while len(self._images) > _KEPT:
             self._images.popitem(last=False)
