@@ -1,0 +1,182 @@
+"""The selected candidate beside the sketch, and why they scored as they did."""
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QStackedWidget, QWidget
+
+from sketchdesk.core.people import Person
+from sketchdesk.core.queries import Tile
+from sketchdesk.core.runs import Candidate, Run
+from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.widgets import EmptyState, button, column, row, set_role
+from sketchdesk.gui.search.draft import short_name
+from sketchdesk.gui.search.fields import loose_label
+from sketchdesk.gui.search.gauges import Shares, StrangerScale
+from sketchdesk.gui.search.wording import details_in_words, score_in_words
+from sketchdesk.gui.session import Session
+from sketchdesk.services.gallery import Gallery
+from sketchdesk.services.probes import examine
+
+_SCALE = 2.0
+
+
+def _aligned_photo(gallery: Gallery, photo: int | None) -> QImage | None:
+    pixels = gallery.aligned(photo, _SCALE) if photo else None
+    return None if pixels is None else to_image(pixels)
+
+
+def _leading_tile(run: Run, candidate: Candidate) -> int:
+    """Of the images that the user asked for, the one that gave most of the score."""
+    pairs = zip(run.query.tiles, candidate.tile_shares, strict=True)
+    merits = [(one.enabled and one.weight > 0 and not one.unlike, share) for one, share in pairs]
+    return merits.index(max(merits))
+
+
+class Comparison(QFrame):
+    example_offered = Signal(int, bool)
+    """A photo's key, and whether it is a "not like this"."""
+    review_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._candidate: Candidate | None = None
+        self._tile: Tile | None = None
+        self._tile_shown: Tile | None = None
+        self._title, self._details, self._score = loose_label(), loose_label(), loose_label()
+        set_role(self._title, "heading")
+        self._details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._probe, self._photo = Picture("Query image"), Picture("Candidate's photo")
+        self._scale = StrangerScale()
+        self._by_tile, self._by_region = Shares("Score by image"), Shares("Score by region")
+        facts = QWidget()
+        facts.setLayout(
+            column(self._details, self._score, self._scale, self._by_tile, self._by_region, None)
+        )
+        area = QScrollArea(widgetResizable=True)
+        area.setAccessibleName("About the candidate")
+        area.setWidget(facts)
+        actions = QGridLayout()
+        actions.setSpacing(6)
+        actions.addWidget(button("More like this", self._offer_like), 0, 0)
+        actions.addWidget(button("Not like this", self._offer_unlike), 0, 1)
+        actions.addWidget(button("Show in gallery", self._show_person), 1, 0)
+        actions.addWidget(button("Review…", self._ask_review, "primary"), 1, 1)
+        self._filled = QWidget()
+        self._filled.setLayout(
+            column(self._title, row(self._probe, self._photo, spacing=6), area, actions)
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(
+            EmptyState(
+                "Comparison", "After a search, select a candidate to see them beside the sketch."
+            )
+        )
+        self._stack.addWidget(self._filled)
+        self.setProperty("role", "panel")
+        self.setLayout(column(self._stack, margin=10))
+        # A held arrow key, or the list's first paint, should not wait behind these reads.
+        self._soon = QTimer(self, singleShot=True, interval=20)
+        self._soon.timeout.connect(self._read)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = QSize(136, 160).scaled(
+            self.width() // 2 - 14, self.height() * 2 // 5, Qt.AspectRatioMode.KeepAspectRatio
+        )
+        for picture in (self._probe, self._photo):
+            picture.setFixedHeight(side.height())
+
+    def clear(self) -> None:
+        self._tile = self._tile_shown = None
+        self._session.jobs.drop(self, "probe")
+        self._start(None)
+        self._probe.show_image(None)
+        self._title.clear()
+        self._by_tile.show_shares(())
+        self._stack.setCurrentIndex(0)
+
+    def show_waiting(self) -> None:
+        self._filled.setEnabled(False)
+
+    @Slot(object, object)
+    def show_candidate(self, run: Run, candidate: Candidate) -> None:
+        self._start(candidate)
+        self._tile = run.query.tiles[_leading_tile(run, candidate)]
+        self._title.setText(f"{candidate.rank}. {candidate.name or candidate.person}")
+        self._score.setText(score_in_words(candidate))
+        bar = None if candidate.in_query else run.standout_score
+        self._scale.setVisible(bar is not None)
+        if bar is not None:
+            self._scale.show_score(candidate.score, bar)
+        pairs = enumerate(zip(run.query.tiles, candidate.tile_shares, strict=True), 1)
+        shares = [(f"{n}. {short_name(tile)}", share) for n, (tile, share) in pairs if tile.enabled]
+        self._by_tile.show_shares(shares if len(shares) > 1 else ())
+        regions = sorted(candidate.region_shares.items(), key=lambda pair: -pair[1])
+        self._by_region.show_shares([(name.capitalize(), share) for name, share in regions])
+        self._filled.setEnabled(True)
+        self._stack.setCurrentWidget(self._filled)
+        self._soon.start()
+
+    def _start(self, candidate: Candidate | None) -> None:
+        """Nothing of the last candidate may stand under the next one's name."""
+        self._candidate = candidate
+        for key in ("photo", "person"):
+            self._session.jobs.drop(self, key)
+        self._photo.show_image(None)
+        self._details.clear()
+
+    @Slot()
+    def _read(self) -> None:
+        candidate, tile = self._candidate, self._tile
+        if not (candidate and tile):
+            return
+        start, gallery = self._session.jobs.start, self._session.workspace.gallery
+        start(
+            self,
+            lambda _: _aligned_photo(gallery, candidate.photo_key),
+            self._take_photo,
+            key="photo",
+        )
+        start(
+            self,
+            lambda _: gallery.person(candidate.person),
+            self._take_person,
+            failed=self._details.setText,
+            key="person",
+        )
+        if tile != self._tile_shown:
+            self._tile_shown = tile
+            start(
+                self,
+                lambda _: to_image(examine(tile).aligned(_SCALE)),
+                self._probe.show_image,
+                key="probe",
+            )
+
+    def _take_photo(self, image: QImage | None) -> None:
+        self._photo.show_image(image, "The photo is gone")
+
+    def _take_person(self, person: Person) -> None:
+        if self._candidate:
+            self._details.setText(details_in_words(person, self._candidate.photo_key))
+
+    def _offer(self, *, unlike: bool) -> None:
+        if self._candidate and self._candidate.photo_key:
+            self.example_offered.emit(self._candidate.photo_key, unlike)
+
+    @Slot()
+    def _offer_like(self) -> None:
+        self._offer(unlike=False)
+
+    @Slot()
+    def _offer_unlike(self) -> None:
+        self._offer(unlike=True)
+
+    @Slot()
+    def _show_person(self) -> None:
+        if self._candidate:
+            self._session.person_wanted.emit(self._candidate.person)
+
+    @Slot()
+    def _ask_review(self) -> None:
+        self.review_wanted.emit()

@@ -1,0 +1,84 @@
+"""The method, the length of the list, and the filters."""
+
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtWidgets import QWidget
+
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.queries import METHODS, MOST_CANDIDATES, Filters, Mode, Query, Tile
+from sketchdesk.core.runs import Run
+from sketchdesk.gui.common.widgets import Notice, button, column, label, row
+from sketchdesk.gui.search.fields import choice, choose, number_field
+from sketchdesk.gui.search.filter_form import FilterForm
+from sketchdesk.gui.session import Session
+
+_METHOD_TIPS = (
+    "The most accurate method, and the only one whose scores are compared with strangers'",
+    "Multi-feature canonical correlation analysis, as published",
+    "Constrained independent component analysis of the pixels, as published",
+)
+
+
+class SettingsBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._method = choice("Method", METHODS, self._tell)
+        for index, text in enumerate(_METHOD_TIPS):
+            self._method.setItemData(index, text, Qt.ItemDataRole.ToolTipRole)
+        self._top = number_field("Length of the list", 1, MOST_CANDIDATES, self._tell)
+        self._top.setSingleStep(10)
+        self._form, self._active = FilterForm(), Notice(closable=False)
+        self._opener = button("Filters", self._show_form)
+        self._opener.setCheckable(True)
+        top = row(
+            label("Method", "muted"), self._method, label("List", "muted"), self._top, None, self._opener
+        )  # fmt: skip
+        self.setLayout(column(top, self._form, self._active, spacing=6))
+        self._form.hide()
+        self._form.changed.connect(self._tell)
+        self.show_query(Query(()))
+
+    def query(self, tiles: tuple[Tile, ...], mode: Mode) -> Query:
+        method, filters = self._method.currentData(), self._form.filters()
+        return Query(tiles, method, mode, filters, self._top.value())
+
+    def show_query(self, query: Query) -> None:
+        self.blockSignals(True)
+        choose(self._method, query.method)
+        self._top.setValue(query.top)
+        self._form.show_filters(query.filters)
+        self.blockSignals(False)
+        self.show_active(None)
+
+    def show_active(self, run: Run | None) -> None:
+        """The filters in force stay in sight, with the form open or shut."""
+        try:
+            phrases = (run.query.filters if run else self._form.filters()).in_words()
+        except InputError:
+            self._active.warn("A filter cannot be read.", "Clear filters", self._clear)
+            return
+        if not phrases:
+            self._active.clear()
+            return
+        text = f"Filters: {'; '.join(phrases)}."
+        if run:
+            text += (
+                f" They removed {run.filtered_out:,} of {run.filtered_out + run.people:,} people."
+            )
+        self._active.warn(text, "Clear filters", self._clear)
+
+    def _clear(self) -> None:
+        self._form.show_filters(Filters())
+        self.changed.emit()
+
+    @Slot()
+    def _show_form(self) -> None:
+        self._form.setVisible(self._opener.isChecked())
+        read = self._session.workspace.gallery.collections
+        self._session.jobs.start(self, lambda _: read(), self._form.collections.offer, key="names")
+
+    @Slot()
+    def _tell(self) -> None:
+        self.changed.emit()

@@ -1,0 +1,71 @@
+"""How one image takes part in the query."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal, Slot
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
+
+from sketchdesk.core.queries import Tile
+from sketchdesk.gui.common.widgets import column, row, tip
+from sketchdesk.gui.editor.tools import tool
+from sketchdesk.gui.search.draft import Entry
+from sketchdesk.gui.search.fields import choice, choose
+
+
+class TileControls(QWidget):
+    changed = Signal()
+    removal_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        kinds = {None: "Guess the kind", "sketch": "Sketch", "photo": "Photo"}
+        self._kind = choice("Kind of image", kinds, self._tell)
+        self._on, self._unlike = QCheckBox("On"), QCheckBox("Not like this")
+        self._on.setAccessibleName("Use this image")
+        self._unlike.setAccessibleName("Count this image against")
+        self._unlike.setToolTip("Resemblance to this image lowers a score")
+        self._weight = QDoubleSpinBox(
+            prefix="Weight ", decimals=2, singleStep=0.25, keyboardTracking=False
+        )
+        self._weight.setAccessibleName("Weight")
+        self._weight.valueChanged.connect(self._tell)
+        for box in (self._on, self._unlike):
+            box.clicked.connect(self._tell)
+        self._remove = tool("Remove", self._ask_removal)
+        self._among_others = QWidget()
+        self._among_others.setLayout(row(self._on, self._unlike, None, self._weight))
+        self.setLayout(column(row(self._kind, None, self._remove), self._among_others, spacing=4))
+
+    def show_entry(self, entry: Entry, *, alone: bool) -> None:
+        tile = entry.tile
+        if entry.guess:
+            self._kind.setItemText(0, f"{entry.guess.capitalize()} (guessed)")
+        else:
+            self._kind.setItemText(0, "Guess the kind")
+        choose(self._kind, tile.kind)
+        self._on.setChecked(tile.enabled)
+        self._unlike.setChecked(tile.unlike)
+        self._weight.blockSignals(True)
+        self._weight.setValue(tile.weight)
+        self._weight.blockSignals(False)
+        self._remove.setToolTip(tip(f"Take {tile.name} out of the query"))
+        self._among_others.setVisible(
+            not alone or tile.unlike or not tile.enabled or tile.weight != 1
+        )
+
+    def applied_to(self, tile: Tile) -> Tile:
+        return replace(
+            tile,
+            kind=self._kind.currentData(),
+            weight=self._weight.value(),
+            enabled=self._on.isChecked(),
+            unlike=self._unlike.isChecked(),
+        )
+
+    @Slot()
+    def _tell(self) -> None:
+        self.changed.emit()
+
+    @Slot()
+    def _ask_removal(self) -> None:
+        self.removal_wanted.emit()

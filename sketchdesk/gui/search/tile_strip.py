@@ -1,0 +1,90 @@
+"""The query's images in a row."""
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from sketchdesk.core.queries import Tile
+from sketchdesk.gui.common.card_grid import Index
+from sketchdesk.gui.common.pictures import paint_picture
+from sketchdesk.gui.common.widgets import tip
+from sketchdesk.gui.search.draft import Draft, short_name
+from sketchdesk.gui.theme import colour
+
+_CELL = QSize(50, 56)
+
+
+def _use(tile: Tile) -> str:
+    if not tile.enabled:
+        return "off"
+    weight = "" if tile.weight == 1 else f"×{tile.weight:g}"
+    return f"not {weight}".strip() if tile.unlike else weight
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, draft: Draft, parent: QListWidget) -> None:
+        super().__init__(parent)
+        self._draft = draft
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return _CELL
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.row() >= len(self._draft.entries):
+            return
+        entry, cell = self._draft.entries[index.row()], QRectF(option.rect)
+        box = cell.adjusted(4, 3, -4, -3)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(1 if entry.tile.enabled else 0.35)
+        paint_picture(painter, box, entry.face, "?" if entry.pictured else "")
+        painter.setOpacity(1)
+        line = painter.fontMetrics().height()
+        number = QRectF(box.left(), box.top(), line, line)
+        foot = QRectF(box.left(), box.bottom() - line, box.width(), line)
+        for spot, text in ((number, str(index.row() + 1)), (foot, _use(entry.tile))):
+            if text:
+                against = spot is foot and entry.tile.unlike and entry.tile.enabled
+                painter.fillRect(spot, QColor("#b3261e") if against else QColor(20, 28, 40, 215))
+                painter.setPen(QColor("white"))
+                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, text)
+        if index.row() == self._draft.place:
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setPen(QPen(colour("accent"), 3 if focused else 1.5))
+            painter.drawRoundedRect(cell.adjusted(2, 1.5, -2, -1.5), 5, 5)
+        painter.restore()
+
+
+class TileStrip(QListWidget):
+    removal_wanted = Signal()
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self.setAccessibleName("Images of the query")
+        self.setProperty("role", "cards")
+        self.setFlow(self.Flow.LeftToRight)
+        self.setItemDelegate(_Painter(draft, self))
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(_CELL.height() + 11)
+
+    def refresh(self) -> None:
+        self.blockSignals(True)
+        self.clear()
+        for number, tile in enumerate(self._draft.tiles, 1):
+            item = QListWidgetItem(f"{number}. {short_name(tile)} {_use(tile)}".strip(), self)
+            item.setToolTip(tip(tile.name))
+        self.setCurrentRow(self._draft.place)
+        self.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.removal_wanted.emit()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,37 @@
+"""A candidate in words."""
+
+from sketchdesk.core.people import Person
+from sketchdesk.core.runs import Candidate
+
+_LEAST_MEASURED = 0.01
+
+
+def score_in_words(candidate: Candidate) -> str:
+    score, strangers = f"Score {candidate.score:.2f}.", candidate.strangers
+    if candidate.in_query:
+        return f"{score} This person's own photo is in the query, so this is no find."
+    if strangers is None:
+        return score
+    if strangers >= 1:
+        count = f"About {strangers:,.0f} strangers" if strangers >= 1.5 else "About one stranger"
+        return f"{score} {count} in a gallery of this size would score as high."
+    expected = f"{strangers:.2f}" if strangers >= _LEAST_MEASURED else f"under {_LEAST_MEASURED}"
+    return f"{score} Fewer than one stranger in a gallery of this size would score as high ({expected} expected)."
+
+
+def details_in_words(person: Person, photo: int | None) -> str:
+    details = person.details
+    taken = next((one.photo_date for one in person.photos if one.key == photo), None)
+    facts = (
+        f"Id {person.id}",
+        details.sex and f"sex {details.sex}",
+        details.birth_date and f"born {details.birth_date}",
+        details.height_cm and f"{details.height_cm} cm",
+        details.weight_kg and f"{details.weight_kg} kg",
+        details.eyes and f"eyes {details.eyes}",
+        details.hair and f"hair {details.hair}",
+        details.marks and f"marks: {details.marks}",
+        taken and f"photo of {taken}",
+        len(person.photos) > 1 and f"{len(person.photos)} photos",
+    )
+    return " · ".join(fact for fact in facts if isinstance(fact, str))
