@@ -66,7 +66,8 @@ class People(Sequence[Person]):
     def keys_at(self, positions: Vector) -> Vector:
         """Keys stay the same from one list to the next, while positions shift."""
         if self._keys is None:
-            return positions + 1 + np.searchsorted(self._shown_before, positions, side="right")
+            skipped: Vector = np.searchsorted(self._shown_before, positions, side="right")
+            return positions + 1 + skipped
         return self._keys[positions]
 
     def positions_of(self, keys: Vector) -> Vector:
@@ -74,7 +75,8 @@ class People(Sequence[Person]):
         if self._keys is not None:
             return np.flatnonzero(np.isin(self._keys, keys))
         keys = keys[(keys <= self._last) & ~np.isin(keys, self._hidden)]
-        return keys - 1 - np.searchsorted(self._hidden, keys)
+        skipped: Vector = np.searchsorted(self._hidden, keys)
+        return keys - 1 - skipped
 
     def position(self, person: str) -> int | None:
         found = self.positions_of(np.array([self._store.people.key_of(person)]))

@@ -1,0 +1,100 @@
+"""The Gallery page: its tabs, what is dropped on it, and undo."""
+
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from sketchdesk.gui.common.widgets import Notice, button, column, row, tip
+from sketchdesk.gui.gallery.duplicates_tab import DuplicatesTab
+from sketchdesk.gui.gallery.expunging import ExpungeDialog
+from sketchdesk.gui.gallery.history import History
+from sketchdesk.gui.gallery.importer import Importer
+from sketchdesk.gui.gallery.imports_tab import ImportsTab
+from sketchdesk.gui.gallery.parts import accept_files
+from sketchdesk.gui.gallery.people_tab import PeopleTab
+from sketchdesk.gui.gallery.set_aside import AttentionTab, RemovedTab
+from sketchdesk.gui.session import Session
+
+_PEOPLE, _ATTENTION, _IMPORTS = 0, 1, 3
+
+
+class GalleryPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.notice = session, Notice()
+        self._history = history = History(session, self.notice, self)
+        self._importer = importer = Importer(self, session, self.notice)
+        self._people = PeopleTab(session, history, importer.choose)
+        self._imports = ImportsTab(session, importer, self.notice)
+        self._tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        self._tabs.setAccessibleName("Parts of the gallery")
+        for title, tab in {
+            "People": self._people,
+            "Needs attention": AttentionTab(session, history),
+            "Removed": RemovedTab(session, history),
+            "Imports": self._imports,
+            "Duplicates": DuplicatesTab(session, history),
+        }.items():
+            self._tabs.addTab(title)
+            self._stack.addWidget(tab)
+        self._undo = button("Undo", history.undo)
+        self._undo.setAccessibleName("Undo the last edit")
+        expunge = button("Expunge by id…", self._expunge)
+        bar = row(
+            self._tabs, None, self._undo, expunge, button("Import…", importer.choose, "primary")
+        )
+        # The notice comes last, so that the cards do not move under the pointer when it appears.
+        self.setLayout(layout := column(bar, self._stack, self.notice))
+        layout.setStretch(1, 1)
+        self.setAcceptDrops(True)
+        self._tabs.currentChanged.connect(self._stack.setCurrentIndex)
+        history.changed.connect(self._offer_undo)
+        importer.report_wanted.connect(self._show_report)
+        session.gallery_changed.connect(self._count)
+        self._offer_undo()
+        self._count()
+
+    def show_person(self, person: str) -> None:
+        self._tabs.setCurrentIndex(_PEOPLE)
+        self._people.show_person(person)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        accept_files(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := accept_files(event):
+            self._importer.take(paths)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Not shortcuts, so that a text field or the face editor keeps its own undo."""
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self._history.undo()
+        elif event.matches(QKeySequence.StandardKey.Find):
+            self._tabs.setCurrentIndex(_PEOPLE)
+            self._people.start_finding()
+        elif event.matches(QKeySequence.StandardKey.Open):
+            self._importer.choose()
+        else:
+            super().keyPressEvent(event)
+
+    @Slot()
+    def _count(self) -> None:
+        waiting = self._session.totals.attention
+        self._tabs.setTabText(
+            _ATTENTION, "Needs attention" + (f" ({waiting:,})" if waiting else "")
+        )
+
+    @Slot()
+    def _offer_undo(self) -> None:
+        latest = self._history.latest
+        self._undo.setEnabled(latest is not None)
+        self._undo.setToolTip(tip(f"Undo: {latest} (Ctrl+Z)") if latest else "")
+
+    @Slot()
+    def _show_report(self) -> None:
+        self._tabs.setCurrentIndex(_IMPORTS)
+        self._imports.show_newest()
+
+    @Slot()
+    def _expunge(self) -> None:
+        ExpungeDialog(self, self._session, self._history).open()

@@ -1,0 +1,31 @@
+"""One gallery photo, large."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from sketchdesk.core.progress import Progress
+from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.session import Session
+
+
+class Portrait(Picture):
+    def __init__(self, name: str, session: Session) -> None:
+        super().__init__(name, QSize(272, 320))
+        self._jobs, self._gallery = session.jobs, session.workspace.gallery
+        self._photo: int | None = None
+
+    def show_photo(self, photo: int | None) -> None:
+        if photo == self._photo:
+            return
+        self._photo = photo
+        self._jobs.drop(self, "photo")
+        self.show_image(None)
+        if photo is not None:
+
+            def read(_: Progress) -> QImage:
+                pixels = self._gallery.aligned(photo, 3)
+                if pixels is None:
+                    return QImage.fromData(self._gallery.thumbnail(photo) or b"")
+                return to_image(pixels)
+
+            self._jobs.start(self, read, self.show_image, key="photo")
