@@ -1,10 +1,18 @@
 """Charts as PNG and CSV files, without Qt."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from sketchdesk.core.charts import Chart
+from sketchdesk.core.charts import COLOURS, Chart
 from sketchdesk.core.files import replacing
 from sketchdesk.reports.tabular import write_csv
+
+
+def write_table_csv(
+    header: Sequence[str], rows: Iterable[Sequence[str | float]], path: Path
+) -> None:
+    with replacing(path) as file:
+        write_csv(file, header, rows)
 
 
 def write_chart_csv(chart: Chart, path: Path) -> None:
@@ -13,25 +21,33 @@ def write_chart_csv(chart: Chart, path: Path) -> None:
         for one in chart.series
         for x, y in zip(one.x.tolist(), one.y.tolist(), strict=True)
     )
-    with replacing(path) as file:
-        write_csv(file, ("series", chart.x_label, chart.y_label), rows)
+    write_table_csv(("series", chart.x_label, chart.y_label), rows, path)
 
 
 def write_chart_png(chart: Chart, path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure((8, 5), dpi=150, layout="constrained")
+    figure = Figure((9, 5), dpi=150, layout="constrained")
     axes = figure.subplots()
     for one in chart.series:
-        colour = f"C{one.colour}"
+        colour = COLOURS[one.colour]
         axes.plot(one.x, one.y, "--" if one.dashed else "-", color=colour, label=one.label)
         if one.marker:
             axes.plot(*one.marker, "o", color=colour)
         if one.band:
-            axes.vlines(*one.band, color=colour, alpha=0.5)
-    axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label, ylim=(0, 101))
-    axes.set_xscale("log" if chart.log_x else "linear")
+            ranks, low, high = one.band
+            axes.errorbar(ranks, low, (0 * low, high - low), fmt="none", color=colour, capsize=4)
+    title = f"{chart.title}: {chart.group.lower()}" if chart.group else chart.title
+    axes.set(title=title, xlabel=chart.x_label, ylabel=chart.y_label, ylim=(0, 103))
+    if chart.log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.tick_params(which="minor", labelbottom=False)
+    else:
+        axes.set_xlim(0, 103)
     axes.grid(alpha=0.3)
-    axes.legend()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    figure.supxlabel(chart.reading, fontsize="small", color="0.35")
     with replacing(path) as file:
         figure.savefig(file, format="png")

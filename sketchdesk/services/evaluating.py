@@ -33,21 +33,12 @@ from sketchdesk.matching.trained import TrainedChannel, train_on_templates
 from sketchdesk.services.folders import FolderGallery, list_files
 from sketchdesk.services.imports import Note
 from sketchdesk.services.matcher import Matcher, pairs_made_from
+from sketchdesk.services.misses import Miss
 from sketchdesk.services.pairs import read_pairs
 from sketchdesk.services.probes import examine, open_tile
 
 QUERIES = 120
 Table = tuple[list[str], list[list[str]]]
-
-
-@dataclass(frozen=True)
-class Miss:
-    probe: str
-    person: str
-    rank: int | None
-    """None if the probe, or the person's photo, had no usable face."""
-    own_photo: str
-    first_photo: str | None
 
 
 @dataclass(frozen=True)
@@ -75,7 +66,7 @@ class IdentificationReport:
             [
                 EVALUATED[one.method],
                 *map(str, one.rates.values()),
-                f"{100 * one.true_accepts:.1f}",
+                f"{100 * one.true_accepts:.1f}" if one.roc[0][0] <= 0.001 else "too few people",
                 str(one.false_standouts or "not calibrated"),
                 str(one.true_standouts or ""),
             ]
@@ -224,7 +215,7 @@ class Evaluating:
             for method in methods
         )
         own_photo = {
-            owner: photo.label
+            owner: photo
             for owner, photo in reversed(list(zip(owners.tolist(), photos, strict=True)))
         }
 
@@ -233,12 +224,11 @@ class Evaluating:
                 np.flatnonzero(result.ranks > 1).tolist(), key=lambda row: -result.ranks[row]
             )
             return tuple(
-                Miss(
-                    files[row].label,
-                    files[row].person,
+                Miss.of(
+                    files[row],
                     int(result.ranks[row]) if np.isfinite(result.ranks[row]) else None,
                     own_photo[truth[row]],
-                    photos[result.first[row]].label if result.first[row] >= 0 else None,
+                    photos[result.first[row]] if result.first[row] >= 0 else None,
                 )
                 for row in missed
             )
