@@ -52,3 +52,10 @@ def scribble(page, rng):
             case 4:
                 cv2.circle(page, here, there[0] // 4, shade, thickness, cv2.LINE_AA)
     return page
+
+
+def blotches(size, rng):
+    """Smooth noise, in which a detector sees faces as people do in clouds."""
+    coarse = rng.standard_normal((rng.integers(6, 40),) * 2, np.float32)
+    field = cv2.resize(coarse, (size, size), interpolation=cv2.INTER_CUBIC)
+    return np.clip(rng.uniform(60, 230) + field * rng.uniform(5, 70), 0, 255).astype(np.uint8)

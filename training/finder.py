@@ -1,5 +1,7 @@
 """Train the two networks that find a face: the detector and the aligner."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 import skimage.data
@@ -8,9 +10,9 @@ from torch import nn
 from torch.nn import functional
 
 from sketchdesk.imaging.alignment import face_size, similarity_between, transform, warp
-from sketchdesk.imaging.finding import ALIGNER_FRAME, DETECTOR_STRIDE
+from sketchdesk.imaging.finding import ALIGNER_FRAME, DETECTOR_STRIDE, propose
 from sketchdesk.imaging.sketching import draw_sketch
-from training.augment import compose, jitter, relight, scribble
+from training.augment import blotches, compose, jitter, relight, scribble
 from training.data import eyes_and_mouth, load_samples, parser
 from training.loop import conv, export, fit, standardise
 
@@ -87,11 +89,26 @@ class Faces:
         rng = self.rng
         if rng.random() < 0.5:
             return scribble(np.full((size, size), rng.integers(170, 256), np.uint8), rng)
+        if rng.random() < 0.3:
+            return blotches(size, rng)
         upside_down = rng.random() < 0.5
         image = self.face()[0][::-1] if upside_down else self.textures[rng.integers(len(TEXTURES))]
         side = int(min(image.shape) * rng.uniform(0.25, 1))
         y, x = (rng.integers(0, extent - side + 1) for extent in image.shape)
         return cv2.resize(image[y : y + side, x : x + side], (size, size))
+
+    @cached_property
+    def false_alarms(self):
+        """What the shipped detector takes for a face in pictures of nothing."""
+        found = []
+        for _ in range(len(self.pools[0])):
+            image = blotches(160, self.rng)
+            if self.rng.random() < 0.6:
+                texture = self.textures[self.rng.integers(len(self.textures))]
+                turn = jitter(np.array([80.0, 80]), self.rng, degrees=180, zoom=0.5, shift=150)
+                image = cv2.warpAffine(texture, turn, (160, 160), borderMode=cv2.BORDER_REFLECT)
+            found += [(image, points) for points in propose(image, 160, 0) if face_size(points) > 4]
+        return found
 
 
 def detector_example(faces, rng):
@@ -135,6 +152,13 @@ def aligner_example(faces, rng):
     side = ALIGNER_FRAME.width
     if rng.random() < 0.06:
         return relight(faces.background(side), rng)[None], np.zeros(10), 0, 0
+    if rng.random() < 0.1:
+        image, points = faces.false_alarms[rng.integers(len(faces.false_alarms))]
+        slip = jitter(np.array([side / 2, side / 2]), rng, degrees=8, zoom=0.1, shift=2)
+        crop = warp(
+            image, compose(slip, similarity_between(points, ALIGNER_FRAME.anchors)), (side, side)
+        )
+        return relight(crop, rng)[None], np.zeros(10), 0, 0
     grey, points, is_sketch, _ = faces.face()
     matrix = similarity_between(eyes_and_mouth(points), ALIGNER_FRAME.anchors)
     middle, rough = np.array([side / 2, side / 2]), rng.choice((0.35, 1.0))
@@ -174,13 +198,13 @@ def aligner_loss(model, images, points, is_face, is_sketch):
     entropy = functional.binary_cross_entropy_with_logits
     miss = functional.smooth_l1_loss(output[faces, :10], points[faces], beta=0.2)
     return (
-        miss + entropy(output[:, 10], is_face) + 0.3 * entropy(output[faces, 11], is_sketch[faces])
+        miss + entropy(output[:, 10], is_face) + 0.6 * entropy(output[faces, 11], is_sketch[faces])
     )
 
 
 NETWORKS = {
     "detector": (Detector, detector_example, detector_loss, 32, 7000, SCENE, (0, 2, 3)),
-    "aligner": (Aligner, aligner_example, aligner_loss, 64, 10000, ALIGNER_FRAME.width, (0,)),
+    "aligner": (Aligner, aligner_example, aligner_loss, 64, 14000, ALIGNER_FRAME.width, (0,)),
 }
 
 

@@ -65,6 +65,15 @@ class Pairs:
         return self.crops.pixels[photo], self.drawn(self.crops.pixels[photo]), photo, True
 
     def drawn(self, photo):
+        if self.rng.random() < 0.3:  # some features come from the artist's habit, not the sitter
+            habit = cv2.resize(
+                self.rng.uniform(-0.6, 0.9, (7, 6)).astype(np.float32), photo.shape[::-1]
+            ).clip(0)
+            other = self.crops.pixels[self.rng.choice(self.photos)]
+            other = cv2.convertScaleAbs(
+                other, alpha=photo[50:130, 35:100].mean() / other[50:130, 35:100].mean()
+            )
+            photo = cv2.blendLinear(photo, other, 1 - habit, habit)
         if self.rng.random() < 0.5:  # artists leave out fine texture
             photo = cv2.medianBlur(photo, int(self.rng.choice((3, 5))))
         return self._roughen(draw_sketch(photo, HEAD.anchors, self.rng))
@@ -77,7 +86,8 @@ class Pairs:
             pressure = rng.uniform(0.3, 1.3, (9, 8)).astype(np.float32)
             ink = (255 - sketch) * cv2.resize(pressure, sketch.shape[::-1])
             sketch = 255 - ink.clip(0, 255).astype(np.uint8)
-        return distort(sketch, rng.uniform(0.4, 2.0), rng)
+        sketch = distort(sketch, rng.uniform(0, 1.1), rng, knots=12)
+        return distort(sketch, rng.uniform(0.4, 2.4), rng)
 
     def _views(self, first, second, index, same):
         rng = self.rng

@@ -11,6 +11,9 @@ from training.loop import fit
 from training.pairs import Pairs, as_batch
 from training.trunk_model import Trunk
 
+# Steps and learning rate. Long training knows people best; brief training keeps more of ImageNet,
+# and so holds up better on an artist it has never seen. The matcher uses both.
+SCHEDULES = {"long": (3200, 2e-3), "brief": (450, 7e-4)}
 TEMPERATURE = 0.06
 WINDOWS = (1.0, 0.35, 0.25, 0.15)
 PLACES = torch.cartesian_prod(
@@ -61,11 +64,12 @@ def validate(model, crops):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--steps", type=int, default=2400)
+    arguments.add_argument("trunk", choices=SCHEDULES)
     options = arguments.parse_args()
-    torch.manual_seed(0)
+    steps, rate = SCHEDULES[options.trunk]
+    torch.manual_seed(steps)
     crops = load_crops(options.data, options.work)
-    pairs, model = Pairs(crops, np.random.default_rng(0)), Trunk().start_from_imagenet()
+    pairs, model = Pairs(crops, np.random.default_rng(steps)), Trunk().start_from_imagenet()
     earlier = [(torch.zeros(0, DEPTH, CELLS), torch.zeros(0))] * 2  # the last batch, as negatives
 
     def loss():
@@ -83,13 +87,13 @@ def main():
     fit(
         model,
         loss,
-        steps=options.steps,
-        rate=2e-3,
+        steps=steps,
+        rate=rate,
         decay=0.1,
         groups=groups,
         report=lambda: validate(model, crops),
     )
-    torch.save(model.state_dict(), options.work / "trunk.pt")
+    torch.save(model.state_dict(), options.work / f"{options.trunk}.pt")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ DETECTOR_STRIDE = 8
 # The detector sees eye gaps of 7 to 44 pixels, so each larger view finds smaller faces.
 _VIEW_SIDES = (112, 320, 800)
 _PROPOSAL_LOGIT = -1.5
-_FACE_LOGIT = 1.0
-_SURE_LOGIT = 4.0
+_FACE_LOGIT = 2.5
+_SURE_LOGIT = 5.0
 _MOST_PROPOSALS = 40
 _SMALLEST_FACE = 7
 _MAIN_FACE_LEAD = 1.4
@@ -46,7 +46,7 @@ def find_faces(grey: Pixels, *, thorough: bool = False) -> list[Face]:
     faces: list[Face] = []
     for index, side in enumerate(_VIEW_SIDES):
         for quarter_turns in (0, 1, 3, 2):
-            for proposal in _propose(grey, side, quarter_turns):
+            for proposal in propose(grey, side, quarter_turns):
                 if not any(_same_face(proposal, face.points) for face in _sure(faces)):
                     faces += _refine(grey, proposal)
             if _sure(faces):
@@ -83,7 +83,7 @@ def _same_face(one: Points, other: Points) -> bool:
     return bool(apart < 0.8 * max(face_size(one), face_size(other)))
 
 
-def _propose(grey: Pixels, side: int, quarter_turns: int) -> list[Points]:
+def propose(grey: Pixels, side: int, quarter_turns: int) -> list[Points]:
     height, width = grey.shape
     scale = side / max(height, width)
     size = (max(round(width * scale), 8), max(round(height * scale), 8))

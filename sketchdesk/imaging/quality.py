@@ -8,8 +8,8 @@ from sketchdesk.imaging.alignment import align, face_size
 from sketchdesk.imaging.finding import Face
 
 _LEAST_SIZE = 24
-_LEAST_SHARPNESS = 0.12
-_MOST_TURN = 0.22
+_LEAST_SHARPNESS = 0.19
+_MOST_TURN = 0.25
 
 
 def sharpness(crop: Pixels) -> float:

@@ -40,6 +40,15 @@ def pencil(tone: Matrix, width: float, rng: Generator) -> Matrix:
     return ink
 
 
+def shaded(tone: Matrix, width: float, rng: Generator) -> Matrix:
+    """A finished portrait: firm lines, and tone built up by hatching."""
+    lines = _valleys(tone, width * rng.uniform(0.5, 0.8), rng.uniform(2, 3.5))
+    shade = np.clip(1 - _blur(tone, width) / rng.uniform(0.85, 1.05), 0, 1) ** rng.uniform(0.9, 1.6)
+    grain = 1 + rng.uniform(0.1, 0.3) * _hatching(tone.shape, rng)
+    ink: Matrix = shade * grain * rng.uniform(0.5, 1) + np.square(lines) * rng.uniform(0.3, 0.6)
+    return ink
+
+
 def charcoal(tone: Matrix, width: float, rng: Generator) -> Matrix:
     lines = _valleys(tone, width * rng.uniform(0.8, 1.3), 1.7)
     shade = np.clip(1 - tone / rng.uniform(0.2, 0.55), 0, 1) * rng.uniform(0, 1.2)
@@ -71,7 +80,7 @@ def composite(tone: Matrix, width: float, rng: Generator) -> Matrix:
     return shade
 
 
-STYLES: tuple[Style, ...] = (pencil, charcoal, outline, composite)
+STYLES: tuple[Style, ...] = (pencil, shaded, charcoal, outline, composite)
 
 
 def _head_mask(shape: tuple[int, ...], points: Points, slack: float) -> Matrix:
@@ -97,10 +106,10 @@ def draw_sketch(grey: Pixels, points: Points, rng: Generator, style: Style | Non
     return np.asarray(rng.uniform(238, 255) * (1 - ink), np.uint8)
 
 
-def distort(image: Pixels, amount: float, rng: Generator) -> Pixels:
+def distort(image: Pixels, amount: float, rng: Generator, *, knots: int = 5) -> Pixels:
     """Push the features about smoothly by some `amount` pixels, as an artist's eye does."""
     height, width = image.shape[:2]
-    coarse = rng.standard_normal((6, 5, 2), np.float32) * np.float32(amount)
+    coarse = rng.standard_normal((knots + 1, knots, 2), np.float32) * np.float32(amount)
     flow = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
     across = flow[..., 0] + np.arange(width, dtype=np.float32)
     down = flow[..., 1] + np.arange(height, dtype=np.float32)[:, None]
