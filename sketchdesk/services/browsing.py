@@ -66,8 +66,8 @@ class People(Sequence[Person]):
     def keys_at(self, positions: Vector) -> Vector:
         """Keys stay the same from one list to the next, while positions shift."""
         if self._keys is None:
-            skipped: Vector = np.searchsorted(self._shown_before, positions, side="right")
-            return positions + 1 + skipped
+            skipped = np.searchsorted(self._shown_before, positions, side="right")
+            return np.asarray(positions + 1 + skipped)
         return self._keys[positions]
 
     def positions_of(self, keys: Vector) -> Vector:
@@ -75,8 +75,7 @@ class People(Sequence[Person]):
         if self._keys is not None:
             return np.flatnonzero(np.isin(self._keys, keys))
         keys = keys[(keys <= self._last) & ~np.isin(keys, self._hidden)]
-        skipped: Vector = np.searchsorted(self._hidden, keys)
-        return keys - 1 - skipped
+        return np.asarray(keys - 1 - np.searchsorted(self._hidden, keys))
 
     def position(self, person: str) -> int | None:
         found = self.positions_of(np.array([self._store.people.key_of(person)]))
@@ -102,7 +101,8 @@ class Photos(Sequence[Photo]):
     def __getitem__(self, index: slice) -> list[Photo]: ...
     def __getitem__(self, index: int | slice) -> Photo | list[Photo]:
         keys = np.atleast_1d(self._keys[index]).tolist()
-        found = self._store.photos.where(f"photos.key IN {LISTED}", to_json(keys))[::-1]
+        photos = self._store.photos.where(f"photos.key IN {LISTED}", to_json(keys))
+        found = sorted(photos, key=lambda photo: photo.key, reverse=keys[:1] > keys[-1:])
         return found if isinstance(index, slice) else found[0]
 
     def keys_at(self, positions: Vector) -> Vector:

@@ -9,9 +9,10 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.splitter import Splitter
+from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, button, column, label, panel, row
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import Tab, TextTable, narrow
+from sketchdesk.gui.gallery.parts import Tab, narrow
 from sketchdesk.gui.gallery.portrait import Portrait
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
@@ -38,7 +39,7 @@ class _Side(QWidget):
         self.setLayout(column(self._portrait, self._name, self._facts, self.keep, spacing=4))
 
     def show_person(self, person: Person | None) -> None:
-        self._portrait.show_photo(person.photos[-1].key if person and person.photos else None)
+        self._portrait.show_person(person)
         self._name.setText(full_name(person) if person else "")
         self._facts.setText(facts(person) if person else "")
 
@@ -49,8 +50,9 @@ class DuplicatesTab(Tab):
         self._history = history
         self._pairs: list[Suggestion] = []
         self._shown: tuple[Person, ...] = ()
-        self._list, self._state = TextTable("Likely duplicates"), label(role="muted", wrap=True)
-        self._list.selectionModel().currentRowChanged.connect(self.reload)
+        self._list = TextTable("Likely duplicates", "Left", "Right", "Why")
+        self._state = label(role="muted", wrap=True)
+        self._list.row_changed.connect(self.reload)
         self._sides = (
             _Side(session, "left", self._keep_left),
             _Side(session, "right", self._keep_right),
@@ -70,8 +72,8 @@ class DuplicatesTab(Tab):
 
     @Slot()
     def reload(self) -> None:
-        place = self._list.currentIndex().row()
-        if not 0 <= place < len(self._pairs):
+        place = self._list.current()
+        if place is None:
             return
         pair = self._pairs[place]
 
@@ -116,8 +118,7 @@ class DuplicatesTab(Tab):
         self._pairs = pairs
         self._compare(())
         rows = [(pair.person, pair.other, pair.reason) for pair in pairs]
-        self._list.show_rows(("Left", "Right", "Why"), rows)
-        self._list.selectRow(0)
+        self._list.set_rows(rows, current=0)
         self._stack.setCurrentIndex(int(bool(pairs)))
 
     @Slot()

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from sketchdesk.core.people import Person
 from sketchdesk.gui.common.choosers import choose_destination
-from sketchdesk.gui.common.widgets import Notice, button, label, set_role
+from sketchdesk.gui.common.widgets import Notice, button, label, row, set_role
 from sketchdesk.gui.gallery.dialog import Dialog
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.parts import line_edit
+from sketchdesk.gui.gallery.portrait import Portrait
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
@@ -44,13 +45,15 @@ class ExpungeDialog(Dialog):
         form.insertRow(1, "", self._who)
         set_role(self.go, "danger")
         self.go.setDefault(False)
-        self.fill(warning, label(_OTHERWISE, wrap=True), form)
+        self._portrait = Portrait("The person to expunge", session)
+        self._portrait.setFixedSize(136, 160)
+        self.fill(warning, label(_OTHERWISE, wrap=True), row(self._portrait, form, spacing=14))
         warning.fail(_WARNING)
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(680)
         self._id.textChanged.connect(self._look_up)
         if person is not None:
             self._id.setText(person)
-            self._id.setEnabled(False)
+            self._id.setReadOnly(True)
         (self._id if person is None else self._reason).setFocus()
         self._check()
 
@@ -69,7 +72,7 @@ class ExpungeDialog(Dialog):
         )
 
     def _person(self) -> str:
-        return self._id.text().strip() if self._id.isEnabled() else self._id.text()
+        return self._id.text() if self._id.isReadOnly() else self._id.text().strip()
 
     @Slot()
     def _check(self) -> None:
@@ -79,16 +82,18 @@ class ExpungeDialog(Dialog):
 
     @Slot()
     def _look_up(self) -> None:
-        gallery, person = self.session.workspace.gallery, self._id.text().strip()
+        gallery, person = self.session.workspace.gallery, self._person()
         self.session.jobs.start(
             self, lambda _: gallery.person(person), self._describe, failed=self._unknown, key="who"
         )
 
     def _describe(self, person: Person) -> None:
         self._who.setText(f"{full_name(person)}\n{facts(person)} in searches")
+        self._portrait.show_person(person)
 
     def _unknown(self, _: str) -> None:
         self._who.setText("Nobody in the gallery has this id now.")
+        self._portrait.show_person(None)
 
     def _erased(self, receipt: Receipt) -> None:
         self._history.forget()

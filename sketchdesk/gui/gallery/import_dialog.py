@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from sketchdesk.core.files import printable
 from sketchdesk.gui.common.choosers import choose_file, choose_files, choose_folder
+from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import button, column, label, panel, row
 from sketchdesk.gui.gallery.dialog import Dialog
-from sketchdesk.gui.gallery.parts import TextTable, accept_files, line_edit, narrow, on_delete
+from sketchdesk.gui.gallery.parts import accept_files, line_edit, narrow, on_delete
 from sketchdesk.gui.gallery.table_setup import TableSetup
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.folders import TABLE_SUFFIXES, Survey
@@ -26,7 +27,10 @@ class ImportDialog(Dialog):
         self._start = start
         self._sources: list[Path] = []
         self._nist_fields: Path | None = None
-        self._list, self._table = TextTable("Files and folders to import"), TableSetup(session)
+        self._list, self._table = (
+            TextTable("Files and folders to import", "Path"),
+            TableSetup(session),
+        )
         self._list.horizontalHeader().hide()
         self._each_file = QRadioButton("Each file is a different person")
         self._each_file.setChecked(True)
@@ -45,7 +49,7 @@ class ImportDialog(Dialog):
             ),
             self._each_file,
             self._each_folder,
-            label("An id from a table or a NIST record comes first.", "muted", wrap=True),
+            label("Ids from a table or a NIST record override both of these.", "muted", wrap=True),
             self._link,
             label(
                 "Linked files stay where they are, outside backups and expungement.",
@@ -104,9 +108,7 @@ class ImportDialog(Dialog):
 
     def _add(self, paths: Iterable[Path]) -> None:
         self._sources = list(dict.fromkeys([*self._sources, *paths]))
-        self._list.show_rows(("",), [(printable(source),) for source in self._sources])
-        self._list.setColumnWidth(0, 1)
-        self._list.selectRow(len(self._sources) - 1)
+        self._list.set_rows([(printable(source),) for source in self._sources], current=0)
         self._check()
 
     @Slot()
@@ -120,7 +122,7 @@ class ImportDialog(Dialog):
 
     @Slot()
     def _take_off(self) -> None:
-        if (place := self._list.currentIndex().row()) >= 0:
+        if (place := self._list.current()) is not None:
             del self._sources[place]
             self._add(())
 

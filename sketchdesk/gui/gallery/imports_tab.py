@@ -9,10 +9,11 @@ from sketchdesk.core.files import printable
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.choosers import choose_destination
 from sketchdesk.gui.common.splitter import Splitter
+from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, panel, row
 from sketchdesk.gui.gallery.dialog import Dialog
 from sketchdesk.gui.gallery.importer import Importer, report_notes, summary
-from sketchdesk.gui.gallery.parts import Tab, TextTable, narrow
+from sketchdesk.gui.gallery.parts import Tab, narrow
 from sketchdesk.gui.gallery.wording import counted
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
@@ -47,8 +48,9 @@ class ImportsTab(Tab):
         self._imports: list[Import] = []
         self._report: tuple[int, str, int] | None = None
         self._undoing = 0
-        self._list, self._notes = TextTable("Imports"), TextTable("What was not taken in")
-        self._list.selectionModel().currentRowChanged.connect(self._chosen)
+        self._list = TextTable("Imports", "No.", "Started", "State", "Enrolled", "From")
+        self._notes = TextTable("What was not taken in", "What", "File or row", "Why")
+        self._list.row_changed.connect(self._chosen)
         self._heading, self._counts = label(role="heading"), label(wrap=True)
         self._about, self._lower = narrow(label(role="muted", wrap=True)), QStackedWidget()
         self._clean = EmptyState("Nothing was left out", "Save the report to list every file.")
@@ -70,21 +72,23 @@ class ImportsTab(Tab):
         self._stack.addWidget(Splitter("imports", [(self._list, 500), (report, 750)]))
         self.setLayout(column(self._stack))
         importer.changed.connect(self.reload_if_shown)
+        importer.report_wanted.connect(self._show_newest)
         session.expunged.connect(self._forget)
 
     def reload(self) -> None:
         self.session.jobs.start(self, lambda _: self.workspace.imports.all(), self._take, key="all")
 
-    def show_newest(self) -> None:
+    @Slot()
+    def _show_newest(self) -> None:
         self._list.selectRow(0)
 
     def _current(self) -> Import | None:
-        place = self._list.currentIndex().row()
-        return self._imports[place] if 0 <= place < len(self._imports) else None
+        place = self._list.current()
+        return None if place is None else self._imports[place]
 
     def _take(self, imports: list[Import]) -> None:
         if imports != self._imports:
-            place = self._list.currentIndex().row() if len(imports) == len(self._imports) else 0
+            place = self._list.current() if len(imports) == len(self._imports) else 0
             self._imports = imports
             rows = [
                 (
@@ -96,8 +100,7 @@ class ImportsTab(Tab):
                 )
                 for one in imports
             ]
-            self._list.show_rows(("No.", "Started", "State", "Enrolled", "From"), rows)
-            self._list.selectRow(max(place, 0))
+            self._list.set_rows(rows, current=place or 0)
         self._stack.setCurrentIndex(int(bool(imports)))
         self._chosen()
 
@@ -128,7 +131,7 @@ class ImportsTab(Tab):
         self._about.setText(_settings(report))
         self._counts.setText(summary(report))
         if self._report != before:
-            self._notes.show_rows(("What", "File or row", "Why"), lines)
+            self._notes.set_rows(lines)
         so_far = " so far" if report.state == "unfinished" else ""
         self._clean.title.setText(f"Nothing was left out{so_far}")
         self._lower.setCurrentIndex(int(bool(lines)))
@@ -193,5 +196,5 @@ class ImportsTab(Tab):
         self.session.jobs.drop(self, "report")
         self._report = None
         self._take([])
-        self._notes.show_rows((), ())
+        self._notes.set_rows(())
         self._about.clear()

@@ -108,9 +108,8 @@ class LazyGrid(CardGrid, Generic[Item]):
         page, place = divmod(position, _PAGE)
         if page in self._pages:
             return self._pages[page][place]
-        if page not in self._wanted:
-            self._wanted[page] = None
-            self._soon.start()
+        self._wanted[page] = None
+        self._soon.start()
         return None
 
     @Slot()

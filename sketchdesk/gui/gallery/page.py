@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
+from sketchdesk.gui.common.tabs import LazyTabs
 from sketchdesk.gui.common.widgets import Notice, button, column, row, tip
 from sketchdesk.gui.gallery.duplicates_tab import DuplicatesTab
 from sketchdesk.gui.gallery.expunging import ExpungeDialog
@@ -25,29 +26,27 @@ class GalleryPage(QWidget):
         self._history = history = History(session, self.notice, self)
         self._importer = importer = Importer(self, session, self.notice)
         self._people = PeopleTab(session, history, importer.choose)
-        self._imports = ImportsTab(session, importer, self.notice)
-        self._tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
-        self._tabs.setAccessibleName("Parts of the gallery")
-        for title, tab in {
-            "People": self._people,
-            "Needs attention": AttentionTab(session, history),
-            "Removed": RemovedTab(session, history),
-            "Imports": self._imports,
-            "Duplicates": DuplicatesTab(session, history),
-        }.items():
-            self._tabs.addTab(title)
-            self._stack.addWidget(tab)
+        self._tabs = LazyTabs(
+            "Parts of the gallery",
+            session,
+            {
+                "People": lambda _: self._people,
+                "Needs attention": lambda _: AttentionTab(session, history),
+                "Removed": lambda _: RemovedTab(session, history),
+                "Imports": lambda _: ImportsTab(session, importer, self.notice),
+                "Duplicates": lambda _: DuplicatesTab(session, history),
+            },
+        )
         self._undo = button("Undo", history.undo)
         self._undo.setAccessibleName("Undo the last edit")
         expunge = button("Expunge by id…", self._expunge)
-        bar = row(
-            self._tabs, None, self._undo, expunge, button("Import…", importer.choose, "primary")
-        )
+        corner = QWidget()
+        corner.setLayout(row(self._undo, expunge, button("Import…", importer.choose, "primary")))
+        self._tabs.setCornerWidget(corner)
         # The notice comes last, so that the cards do not move under the pointer when it appears.
-        self.setLayout(layout := column(bar, self._stack, self.notice))
-        layout.setStretch(1, 1)
+        self.setLayout(layout := column(self._tabs, self.notice))
+        layout.setStretch(0, 1)
         self.setAcceptDrops(True)
-        self._tabs.currentChanged.connect(self._stack.setCurrentIndex)
         history.changed.connect(self._offer_undo)
         importer.report_wanted.connect(self._show_report)
         session.gallery_changed.connect(self._count)
@@ -93,7 +92,6 @@ class GalleryPage(QWidget):
     @Slot()
     def _show_report(self) -> None:
         self._tabs.setCurrentIndex(_IMPORTS)
-        self._imports.show_newest()
 
     @Slot()
     def _expunge(self) -> None:

@@ -28,6 +28,8 @@ class PersonPanel(QWidget):
         self._more.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._grid = CardGrid("Photos of this person", session.thumbnails, several=True)
         self._grid.setFixedHeight(card_size(self.fontMetrics()).height() + 4)
+        self._grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._tally = label(role="muted")
         self._grid.selection_changed.connect(self._enable)
         self._grid.opened.connect(self._correct)
         on_delete(self._grid).activated.connect(self._remove)
@@ -49,15 +51,16 @@ class PersonPanel(QWidget):
         scroll.setWidget(body)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(
-            column(self._heading, scroll, self._form.notice, self._form.buttons, spacing=6)
-        )
+        top = row(self._heading, self._tally)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, scroll, self._form.notice, self._form.buttons, spacing=6))
 
     def show_person(self, person: Person | None, collections: list[str]) -> None:
         self.person = person
         self._form.show_person(person)
         photos = list(reversed(person.photos)) if person else []
         self._heading.setText(full_name(person) if person else "")
+        self._tally.setText(counted(len(photos), "photo"))
         more = [f"Collections: {', '.join(collections)}"] if collections else []
         more += [f"{name}: {text}" for name, text in person.details.extra.items()] if person else []
         self._more.setText("\n".join(more))

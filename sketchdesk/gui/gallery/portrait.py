@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
+from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.session import Session
@@ -13,6 +14,9 @@ class Portrait(Picture):
         super().__init__(name, QSize(272, 320))
         self._jobs, self._gallery = session.jobs, session.workspace.gallery
         self._photo: int | None = None
+
+    def show_person(self, person: Person | None) -> None:
+        self.show_photo(person.photos[-1].key if person and person.photos else None)
 
     def show_photo(self, photo: int | None) -> None:
         if photo == self._photo:

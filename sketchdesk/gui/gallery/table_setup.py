@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget, QT
 
 from sketchdesk.core.files import printable
 from sketchdesk.gui.common.choosers import choose_file
+from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import (
     EmptyState,
     Notice,
@@ -20,8 +21,14 @@ from sketchdesk.gui.common.widgets import (
     row,
     set_role,
 )
-from sketchdesk.gui.gallery.parts import TextTable, combo_box
-from sketchdesk.gui.gallery.table_words import CHOICES, OPTIONS, field_title, rows_as_read
+from sketchdesk.gui.gallery.parts import combo_box
+from sketchdesk.gui.gallery.table_words import (
+    CHOICES,
+    OPTIONS,
+    field_title,
+    rows_as_read,
+    rows_as_written,
+)
 from sketchdesk.gui.gallery.wording import counted
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.cells import quoted
@@ -103,7 +110,7 @@ class TableSetup(QStackedWidget):
         )
         hint = (
             "A CSV, TSV or Excel table can give each photo an id, a name, a birth date and more."
-            " Without one, people are named after their files or folders."
+            "\nWithout one, people are named after their files or folders."
         )
         self.addWidget(
             EmptyState("No table of details", hint, button("Choose a table…", self._browse))
@@ -211,8 +218,9 @@ class TableSetup(QStackedWidget):
         headers = {one: one for one in preview.headers} if preview else {}
         for name, box in self._columns.items():
             _offer(box, {"": "—", **headers}, preview and preview.columns.get(name))
-        self._read.show_rows(*(rows_as_read(preview) if preview else ((), ())))
-        self._raw.show_rows(list(headers), preview.raw_rows if preview else ())
+        for view, lay_out in ((self._read, rows_as_read), (self._raw, rows_as_written)):
+            header, rows = lay_out(preview) if preview else ([], [])
+            view.set_rows(rows, header=header or [""])
         self._asking.setVisible(question is not None)
         if question:
             self._asked.setText(

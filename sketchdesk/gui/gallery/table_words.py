@@ -65,3 +65,8 @@ def rows_as_read(preview: Preview) -> tuple[list[str], list[list[str]]]:
     rows = [_cells(row) for row in preview.rows]
     headers = [name for name in next(iter(rows), ()) if any(row[name] for row in rows)]
     return headers, [[str(row[name] or "") for name in headers] for row in rows]
+
+
+def rows_as_written(preview: Preview) -> tuple[list[str], list[list[str]]]:
+    padding = [""] * len(preview.headers)
+    return list(preview.headers), [[*cells, *padding] for cells in preview.raw_rows]
