@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -19,11 +19,11 @@ from sketchdesk.gui.session import Session
 from sketchdesk.services.probes import checked_points
 
 _STEPS = (
-    "the eye on the left (1 of 3)",
-    "the other eye (2 of 3)",
-    "the middle of the mouth (3 of 3)",
+    "Click the eye on the left.",
+    "Now click the other eye.",
+    "Now click the middle of the mouth.",
 )
-_HELP = "The face as it is compared. If it is askew, drag the points onto the pupils and the middle of the mouth."
+_HELP = "The face as it is compared. If it is askew, drag the points onto the pupils and mouth."
 
 
 class FaceEditor(QWidget):
@@ -54,6 +54,9 @@ class FaceEditor(QWidget):
         self._canvas.points_moving.connect(self._follow_points)
         self._canvas.points_chosen.connect(self._take_points)
         self._canvas.cropped.connect(self._crop)
+        # The hunt for small faces would take a core from the search.
+        self._later = QTimer(self, singleShot=True, interval=60)
+        self._later.timeout.connect(self._seek_faces)
         # Beside the gallery, Ctrl+Z has other work to do unless the focus is in here.
         scope = Qt.ShortcutContext
         for keys, slot in (
@@ -110,9 +113,15 @@ class FaceEditor(QWidget):
         self._face.show_image(look.aligned, "No face yet")
         if not (before and same_view(before.examined.tile, tile)):
             self._canvas.show_faces([landmarks(face.points) for face in look.examined.faces])
-            self._jobs.start(self, lambda _: every_face(tile), self._take_faces, key="faces")
+            self._later.start()
         self._show(self._canvas.tool if self._canvas.tool == "crop" else "adjust")
         self.looked.emit()
+
+    @Slot()
+    def _seek_faces(self) -> None:
+        if self._look:
+            tile = self._look.examined.tile
+            self._jobs.start(self, lambda _: every_face(tile), self._take_faces, key="faces")
 
     def _take_faces(self, faces: list[Landmarks]) -> None:
         self._canvas.show_faces(faces)
@@ -134,8 +143,8 @@ class FaceEditor(QWidget):
         warnings = self._look.warnings if self._look and self._for_query else []
         if self._canvas.tool == "place":
             placed = len(self._canvas.points())
-            cause = "" if placed or self.points() else "No face was found. "
-            self._notice.inform(f"{cause}Click {_STEPS[placed]}.")
+            cause = "" if placed or self.points() else "No face found. "
+            self._notice.inform(f"{cause}{_STEPS[placed]}")
         elif self._canvas.tool == "crop":
             self._notice.inform("Drag a box around the face, or zoom in and press Enter.")
         else:
@@ -177,7 +186,7 @@ class FaceEditor(QWidget):
             points = landmarks(checked_points(self._canvas.points()))
         except InputError as error:
             self._show()
-            self._face.show_image(self._look and self._look.aligned, "No face yet")
+            self._face.show_image(self._look.aligned if self._look else None, "No face yet")
             self._notice.fail(f"{error}: try again")
         else:
             self._correct(replace(self._history.edits, points=points))

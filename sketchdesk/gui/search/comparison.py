@@ -26,9 +26,12 @@ def _aligned_photo(gallery: Gallery, photo: int | None) -> QImage | None:
 
 
 def _leading_tile(run: Run, candidate: Candidate) -> int:
-    """Of the images that the user asked for, the one that gave most of the score."""
+    """Of the images that count in favour, the sketch (or else the photo) that gave the most."""
     pairs = zip(run.query.tiles, candidate.tile_shares, strict=True)
-    merits = [(one.enabled and one.weight > 0 and not one.unlike, share) for one, share in pairs]
+    merits = [
+        (one.enabled and one.weight > 0 and not one.unlike, one.kind == "sketch", share)
+        for one, share in pairs
+    ]
     return merits.index(max(merits))
 
 
@@ -47,7 +50,12 @@ class Comparison(QFrame):
         set_role(self._title, "heading")
         self._details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._probe, self._photo = Picture("Query image"), Picture("Candidate's photo")
-        self._scale = StrangerScale()
+        self._caption, self._scale = loose_label(muted=True), StrangerScale()
+        faces = row(
+            column(self._probe, self._caption, spacing=2),
+            column(self._photo, loose_label("Candidate", muted=True), spacing=2),
+            spacing=6,
+        )
         self._by_tile, self._by_region = Shares("Score by image"), Shares("Score by region")
         facts = QWidget()
         facts.setLayout(
@@ -63,9 +71,8 @@ class Comparison(QFrame):
         actions.addWidget(button("Show in gallery", self._show_person), 1, 0)
         actions.addWidget(button("Review…", self._ask_review, "primary"), 1, 1)
         self._filled = QWidget()
-        self._filled.setLayout(
-            column(self._title, row(self._probe, self._photo, spacing=6), area, actions)
-        )
+        self._filled.setLayout(body := column(self._title, faces, area, actions))
+        body.setStretchFactor(area, 1)
         self._stack = QStackedWidget()
         self._stack.addWidget(
             EmptyState(
@@ -101,7 +108,13 @@ class Comparison(QFrame):
     @Slot(object, object)
     def show_candidate(self, run: Run, candidate: Candidate) -> None:
         self._start(candidate)
-        self._tile = run.query.tiles[_leading_tile(run, candidate)]
+        leading = _leading_tile(run, candidate)
+        self._tile = run.query.tiles[leading]
+        if self._tile != self._tile_shown:
+            self._session.jobs.drop(self, "probe")
+            self._tile_shown = None
+            self._probe.show_image(None)
+        self._caption.setText(f"Query image {leading + 1}" if run.query.tiles[1:] else "Query")
         self._title.setText(f"{candidate.rank}. {candidate.name or candidate.person}")
         self._score.setText(score_in_words(candidate))
         bar = None if candidate.in_query else run.standout_score

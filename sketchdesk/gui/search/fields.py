@@ -27,7 +27,8 @@ def text_field(name: str, example: str, changed: Callable[[], object]) -> QLineE
 
 
 def number_field(name: str, least: int, most: int, changed: Callable[[], object]) -> QSpinBox:
-    field = QSpinBox(minimum=least, maximum=most, keyboardTracking=False)
+    field = QSpinBox(minimum=least, maximum=most)
+    field.setKeyboardTracking(False)
     field.setAccessibleName(name)
     field.lineEdit().setAcceptDrops(False)
     field.valueChanged.connect(changed)
@@ -62,8 +63,9 @@ class SeveralOf(QPushButton):
 
     changed = Signal()
 
-    def __init__(self, name: str, names: Iterable[str]) -> None:
+    def __init__(self, name: str, names: Iterable[str], none: str = "Any") -> None:
         super().__init__()
+        self._none = none
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._menu = QMenu(self)
@@ -91,7 +93,7 @@ class SeveralOf(QPushButton):
     def _show_choice(self) -> None:
         chosen = self.chosen()
         text = f"{chosen[0]} +{len(chosen) - 1}" if chosen[1:] else "".join(chosen)
-        self.setText(text.replace("&", "&&") or "Any")
+        self.setText(text.replace("&", "&&") or self._none)
         self.setToolTip(tip(" or ".join(chosen) or "Tick one or more"))
 
     @Slot()

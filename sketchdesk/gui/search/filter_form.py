@@ -22,6 +22,7 @@ from sketchdesk.intake.values import EYE_COLOURS, HAIR_COLOURS, parse_date, pars
 Value = TypeVar("Value")
 _SEXES = {None: "Any", "M": "Male", "F": "Female", "X": "X"}
 _OLDEST = 120
+_NARROW = 112
 
 
 def _parse_age(text: str) -> int:
@@ -71,28 +72,31 @@ class FilterForm(QFrame):
         tell = self._tell
         self._sex = choice("Sex", _SEXES, tell)
         self._age = _Range("Age", "years", "years", tell)
-        self._height = _Range("Height", "cm or 5'11\"", "cm", tell)
-        self._offence = text_field("Offence date", "the case's date, or today", tell)
+        self._height = _Range("Height", "180 cm", "cm", tell)
+        self._offence = text_field("Offence date", "offence date (the case's, or today)", tell)
         self._from = text_field("Photo from", "YYYY-MM-DD", tell)
         self._until = text_field("Photo until", "YYYY-MM-DD", tell)
         self._marks = text_field("Words in marks", "scar, tattoo", tell)
         self._eyes = SeveralOf("Eye colour", EYE_COLOURS)
         self._hair = SeveralOf("Hair colour", HAIR_COLOURS)
-        self.collections = SeveralOf("Collections", ())
+        self.collections = SeveralOf("Collections", (), "All collections")
         for menu in (self._eyes, self._hair, self.collections):
             menu.changed.connect(tell)
         dates = QWidget()
         dates.setLayout(row(self._from, label("to"), self._until, spacing=6))
         grid = QGridLayout()
         grid.setVerticalSpacing(5)
-        left = {"Age": self._age, "Age on": self._offence, "Height": self._height, "Photo": dates, "Marks": self._marks}  # fmt: skip
-        right = {"Sex": self._sex, "Eyes": self._eyes, "Hair": self._hair, "In": self.collections}
+        left = {"Age": self._age, "Age on": self._offence, "Height": self._height, "Photo": dates}
+        right = {"Sex": self._sex, "Eyes": self._eyes, "Hair": self._hair, "Marks": self._marks}
         for place, fields in enumerate((left, right)):
             for line, (name, field) in enumerate(fields.items()):
                 grid.addWidget(label(name, "muted"), line, 2 * place)
                 grid.addWidget(field, line, 2 * place + 1)
+        grid.addWidget(label("Among", "muted"), len(left), 0)
+        grid.addWidget(self.collections, len(left), 1)
         grid.setColumnStretch(1, 1)
-        grid.setColumnMinimumWidth(3, 104)
+        self._marks.setMaximumWidth(_NARROW)
+        grid.setColumnMinimumWidth(3, _NARROW)
         self.setProperty("role", "panel")
         note = loose_label("A person whose value is unknown always stays in.", muted=True)
         self.setLayout(column(grid, note, margin=10, spacing=6))

@@ -41,7 +41,10 @@ class SearchPage(QWidget):
         self.setAcceptDrops(True)
         # What the results do not need waits until they are on the screen.
         self._afterwards = QTimer(self, singleShot=True, interval=30)
+        # Most searches end sooner than this, and dimming their old results would only flicker.
+        self._patience = QTimer(self, singleShot=True, interval=50)
         for signal, slot in (
+            (self._patience.timeout, self._show_waiting),
             (self._afterwards.timeout, self._catch_up),
             (self._query.changed, self._search),
             (self._query.files_wanted, self._ask_files),
@@ -113,6 +116,7 @@ class SearchPage(QWidget):
     def _add_photo(self, photo: int, unlike: bool) -> None:
         gallery = self._session.workspace.gallery
         self._read(lambda: [replace(gallery.tile(photo), unlike=unlike)], adding=True)
+        self._results.setFocus()
 
     def _read(self, source: Source, *, adding: bool) -> None:
         self._session.jobs.start(
@@ -139,9 +143,8 @@ class SearchPage(QWidget):
     def _start(self, tiles: Sequence[Tile], mode: Mode) -> None:
         self._draft.start(tiles)
         self._query.mode = mode
-        self._results.forget()
+        self._results.unfollow()
         self._search_again()
-        self._comparison.clear()
         self._query.notice.clear()
         self._query.refresh()
         self._results.setFocus()
@@ -171,11 +174,18 @@ class SearchPage(QWidget):
             )
         elif query != self._searcher.asked:
             self._searcher.start(query, self._filing.case)
-            self._hold(None)
-            self._results.show_waiting()
-            self._comparison.show_waiting()
+            self._run = None
+            if not self._patience.isActive():
+                self._patience.start()
+
+    @Slot()
+    def _show_waiting(self) -> None:
+        self._hold(None)
+        self._results.show_waiting()
+        self._comparison.show_waiting()
 
     def _hold(self, run: Run | None) -> None:
+        self._patience.stop()
         self._run = run
         self._filing.show_run(run)
         self._settings.show_active(run)
@@ -223,7 +233,7 @@ class SearchPage(QWidget):
                 self._results.offer_again()
         elif not self._draft.entries:
             self._search()
-        elif self._searcher.asked is None:
+        elif self._searcher.asked is None and self._results.points_to_gallery():
             self._results.show_nothing("The gallery has changed", "The query is kept.", again=True)
 
     @Slot()

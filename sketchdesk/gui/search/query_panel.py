@@ -56,7 +56,8 @@ class QueryPanel(QFrame):
         self._stack.addWidget(
             EmptyState(
                 "Drop a sketch here",
-                "Or paste one with Ctrl+V. Photos work too.\n\nSeveral images dropped together form one query.",
+                "Or paste one with Ctrl+V. Photos work too.\n\n"
+                "Images dropped together form one query.",
                 button("Open…", self._ask_new, "primary"),
             )
         )
@@ -112,7 +113,10 @@ class QueryPanel(QFrame):
             self._controls.show_entry(entry, alone=len(self._draft.entries) == 1)
         if entry is not self._loaded:
             self._loaded = entry
-            self._editor.load(entry.tile, entry.history) if entry else self._editor.clear()
+            if entry:
+                self._editor.load(entry.tile, entry.history)
+            else:
+                self._editor.clear()
 
     @Slot(int)
     def _select(self, place: int) -> None:

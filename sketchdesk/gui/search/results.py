@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from sketchdesk.core.errors import NoFaceError
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
@@ -71,7 +72,10 @@ class Results(QWidget):
         self.setFocusProxy(self._grid)
 
     def show_nothing(self, title: str, hint: str, *, again: bool = False) -> None:
-        self.forget()
+        self._run = self._followed = None
+        self._notice.clear()
+        self._notes.clear()
+        self._grid.set_cards(0, self._card)
         nobody = not self._session.totals.people
         if nobody:
             title, hint = "The gallery is empty", "Add photos first: there is nobody to search."
@@ -83,15 +87,18 @@ class Results(QWidget):
 
     def show_failure(self, error: str) -> None:
         hint = "Put right what the message names, and the search runs again."
+        if error.endswith(str(NoFaceError())):
+            hint = "Click the eyes and the mouth in the image marked “?”, and the search starts."
         self.show_nothing("No results", hint, again=True)
         if self._session.totals.people:
             self._notice.fail(error)
 
-    def forget(self) -> None:
-        self._run = self._followed = None
-        self._notice.clear()
-        self._notes.clear()
-        self._grid.set_cards(0, self._card)
+    def points_to_gallery(self) -> bool:
+        return self._to_gallery.isVisibleTo(self)
+
+    def unfollow(self) -> None:
+        """The next list answers another question, so its selection starts at the top."""
+        self._followed = None
 
     def show_waiting(self) -> None:
         self._stale = True
@@ -106,6 +113,8 @@ class Results(QWidget):
             self.show_nothing(run.headline, "The filters removed everybody. Widen or clear them.")
             return
         self._run, self._stale, followed = run, False, self._followed
+        self._notice.clear()
+        self._stack.setCurrentWidget(self._list)
         self._headline.setText(run.headline)
         self._notes.setText(notes_of(run))
         needed = self._notes.heightForWidth(self.width())
@@ -120,7 +129,7 @@ class Results(QWidget):
 
     def _card(self, position: int) -> Card | None:
         run = self._run
-        return run and card_of(run.candidates[position], run, stale=self._stale)
+        return card_of(run.candidates[position], run, stale=self._stale) if run else None
 
     @Slot(int)
     def _select(self, position: int) -> None:

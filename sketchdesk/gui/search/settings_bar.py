@@ -32,9 +32,8 @@ class SettingsBar(QWidget):
         self._form, self._active = FilterForm(), Notice(closable=False)
         self._opener = button("Filters", self._show_form)
         self._opener.setCheckable(True)
-        top = row(
-            label("Method", "muted"), self._method, label("List", "muted"), self._top, None, self._opener
-        )  # fmt: skip
+        method = row(label("Method", "muted"), self._method)
+        top = row(method, label("List", "muted"), self._top, None, self._opener)
         self.setLayout(column(top, self._form, self._active, spacing=6))
         self._form.hide()
         self._form.changed.connect(self._tell)

@@ -20,13 +20,14 @@ class TileControls(QWidget):
         super().__init__()
         kinds = {None: "Guess the kind", "sketch": "Sketch", "photo": "Photo"}
         self._kind = choice("Kind of image", kinds, self._tell)
+        self._kind.setMinimumWidth(self.fontMetrics().horizontalAdvance("Sketch (guessed)") + 40)
         self._on, self._unlike = QCheckBox("On"), QCheckBox("Not like this")
         self._on.setAccessibleName("Use this image")
         self._unlike.setAccessibleName("Count this image against")
         self._unlike.setToolTip("Resemblance to this image lowers a score")
-        self._weight = QDoubleSpinBox(
-            prefix="Weight ", decimals=2, singleStep=0.25, keyboardTracking=False
-        )
+        self._weight = QDoubleSpinBox(prefix="Weight ", decimals=2, singleStep=0.25)
+        self._weight.setKeyboardTracking(False)
+        self._weight.lineEdit().setAcceptDrops(False)
         self._weight.setAccessibleName("Weight")
         self._weight.valueChanged.connect(self._tell)
         for box in (self._on, self._unlike):

@@ -1,7 +1,7 @@
 """The query's images in a row."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -18,6 +18,7 @@ from sketchdesk.gui.search.draft import Draft, short_name
 from sketchdesk.gui.theme import colour
 
 _CELL = QSize(50, 56)
+_HINT = "Drop here to combine"
 
 
 def _use(tile: Tile) -> str:
@@ -82,6 +83,18 @@ class TileStrip(QListWidget):
             item.setToolTip(tip(tile.name))
         self.setCurrentRow(self._draft.place)
         self.blockSignals(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        free = QRectF(0, 3, self.width() - 1, self.viewport().height() - 6)
+        free.setLeft(self.count() * _CELL.width() + 3)
+        if free.width() > self.fontMetrics().horizontalAdvance(f" {_HINT} "):
+            with QPainter(self.viewport()) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(colour("line"), 1.5, Qt.PenStyle.DashLine))
+                painter.drawRoundedRect(free, 5, 5)
+                painter.setPen(colour("muted"))
+                painter.drawText(free, Qt.AlignmentFlag.AlignCenter, _HINT)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

@@ -4,6 +4,7 @@ from sketchdesk.core.people import Person
 from sketchdesk.core.runs import Candidate
 
 _LEAST_MEASURED = 0.01
+_AS_HIGH = "in a gallery of this size would score as high"
 
 
 def score_in_words(candidate: Candidate) -> str:
@@ -14,9 +15,9 @@ def score_in_words(candidate: Candidate) -> str:
         return score
     if strangers >= 1:
         count = f"About {strangers:,.0f} strangers" if strangers >= 1.5 else "About one stranger"
-        return f"{score} {count} in a gallery of this size would score as high."
+        return f"{score} {count} {_AS_HIGH}."
     expected = f"{strangers:.2f}" if strangers >= _LEAST_MEASURED else f"under {_LEAST_MEASURED}"
-    return f"{score} Fewer than one stranger in a gallery of this size would score as high ({expected} expected)."
+    return f"{score} Fewer than one stranger {_AS_HIGH} ({expected} expected)."
 
 
 def details_in_words(person: Person, photo: int | None) -> str:

@@ -1,0 +1,336 @@
+import csv
+import threading
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+
+from sketchdesk.core.casework import Policy
+from sketchdesk.core.queries import Filters
+from sketchdesk.core.runs import DISCLAIMER, Candidate
+from sketchdesk.gui.common.card_grid import CardGrid
+from sketchdesk.gui.common.choosers import PHOTO_MIME
+from sketchdesk.gui.search.wording import score_in_words
+from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+class Desk:
+    """The Search page, with each action followed by a wait for its results."""
+
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot, self.page = window, qtbot, window.page("search")
+        self.workspace = window.session.workspace
+
+    def wait(self):
+        settle(self.window, self.qtbot)
+
+    def shows(self, text):
+        self.qtbot.waitUntil(lambda: text in shown_text(self.page))
+        return True
+
+    def drop(self, *paths):
+        drop_files(self.page, *paths)
+        self.wait()
+
+    def drop_on(self, name, mime):
+        target = control(self.page, name)
+        spot = target.mapTo(self.page, target.rect().center())
+        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        how = actions, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+        QApplication.sendEvent(self.page, QDragEnterEvent(QPointF(spot), *how))
+        QApplication.sendEvent(self.page, event := QDropEvent(QPointF(spot), *how))
+        assert event.dropAction() == Qt.DropAction.CopyAction
+        self.wait()
+
+    def click(self, name):
+        click(self.page, name)
+        self.wait()
+
+    def enter(self, name, text):
+        type_into(self.page, name, f"{text}\r")
+        self.wait()
+
+    def press(self, name, key, times=1):
+        widget = control(self.page, name)
+        widget.setFocus()
+        for _ in range(times):
+            QTest.keyClick(widget, key)
+        self.wait()
+
+    def cards(self):
+        grid = control(self.page, "Candidates")
+        return [grid.card(position) for position in range(grid.count())]
+
+    def people(self):
+        return [card.subtitle for card in self.cards()]
+
+    def has_list(self):
+        return any(one.isVisible() for one in self.page.findChildren(CardGrid))
+
+    def runs(self, case="Unfiled"):
+        return self.workspace.cases.runs(case)
+
+    def run(self, case="Unfiled"):
+        return self.workspace.cases.run(self.runs(case)[0].key)
+
+
+@pytest.fixture
+def desk(window, qtbot):
+    return Desk(window, qtbot)
+
+
+@pytest.fixture
+def searched(desk, sample):
+    desk.drop(sample.sketch_of("007"))
+    return desk
+
+
+def test_a_dropped_sketch_is_searched_once_and_compared_with_its_subject(searched):
+    run = searched.run()
+    assert len(searched.runs()) == 1
+    assert searched.people()[0] == "007"
+    assert [(card.badge, card.subtitle, card.figure) for card in searched.cards()] == [
+        (str(one.rank), one.person, f"{one.score:.2f}") for one in run.candidates
+    ]
+    for text in (run.headline, "1. Núñez, José", "born 1966-03-25 · 166 cm"):
+        assert searched.shows(text)
+    for name in ("Query image", "Candidate's photo"):
+        picture = control(searched.page, name)
+        searched.qtbot.waitUntil(lambda picture=picture: picture.image is not None)
+    regions = control(searched.page, "Score by region").accessibleDescription()
+    assert f"Eyes {run.candidates[0].region_shares['eyes']:+.2f}" in regions
+    searched.press("Candidates", Qt.Key.Key_Right)
+    assert searched.shows(f"Id {run.candidates[1].person}")
+
+
+def test_a_second_drop_starts_anew_unless_it_lands_on_the_strip(searched, sample):
+    searched.drop(sample.sketch_of("012"))
+    assert (len(searched.run().query.tiles), searched.people()[0]) == (1, "012")
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(sample.sketch_of("012", 1)))])
+    searched.drop_on("Images of the query", mime)
+    assert len(searched.run().query.tiles) == 2
+    searched.drop_on("Image", mime)
+    assert len(searched.run().query.tiles) == 1
+
+
+def test_a_picture_is_pasted_and_text_is_explained(desk, sample):
+    QApplication.clipboard().setImage(QImage(str(sample.sketch_of("007"))))
+    QTest.keyClick(desk.page, Qt.Key.Key_V, CONTROL)
+    desk.wait()
+    assert desk.people()[0] == "007"
+    QApplication.clipboard().setText("some words")
+    QTest.keyClick(desk.page, Qt.Key.Key_V, CONTROL)
+    assert desk.shows("There is no image to paste")
+
+
+def test_each_correction_searches_again_and_each_image_has_its_own_undo(desk, sample):
+    desk.drop(sample.sketch_of("007"), sample.sketch_of("007", 1))
+    desk.click("Leave out the hair")
+    desk.press("Images of the query", Qt.Key.Key_Right)
+    desk.click("Mirror")
+    first, second = (tile.edits for tile in desk.run().query.tiles)
+    assert (first.covered, first.mirrored) == (("hair",), False)
+    assert (second.covered, second.mirrored) == ((), True)
+    desk.press("Images of the query", Qt.Key.Key_Left)
+    QTest.keyClick(desk.page, Qt.Key.Key_Z, CONTROL)
+    desk.wait()
+    first, second = (tile.edits for tile in desk.run().query.tiles)
+    assert (first.covered, second.mirrored) == ((), True)
+
+
+def test_a_tile_s_controls_reach_the_search(desk, sample):
+    desk.drop(sample.sketch_of("007"), sample.sketch_of("012"))
+    desk.press("Weight", Qt.Key.Key_Up, 2)
+    desk.press("Kind of image", Qt.Key.Key_End)
+    desk.press("What the images show", Qt.Key.Key_Down)
+    run = desk.run()
+    assert (run.query.tiles[0].weight, run.query.tiles[0].kind) == (1.5, "photo")
+    assert run.query.mode == "mix"
+    shares = run.candidates[control(desk.page, "Candidates").current()].tile_shares
+    described = control(desk.page, "Score by image").accessibleDescription()
+    assert described == f"1. 007.png {shares[0]:+.2f}, 2. 012.png {shares[1]:+.2f}"
+    desk.click("Use this image")
+    assert desk.people()[0] == "012"
+    desk.click("Remove")
+    assert len(desk.run().query.tiles) == 1
+    desk.press("Images of the query", Qt.Key.Key_Delete)
+    assert desk.shows("Drop a sketch here")
+    assert not desk.has_list()
+
+
+def test_a_candidate_in_the_query_is_no_find(searched):
+    searched.click("More like this")
+    assert (searched.people()[0], searched.cards()[0].tag) == ("007", "In query: no find")
+    assert control(searched.page, "Candidates").current() == 1
+    searched.click("Not like this")
+    assert [tile.unlike for tile in searched.run().query.tiles] == [False, False, True]
+
+
+def test_a_dragged_card_joins_only_when_dropped_on_the_query_and_only_once(searched):
+    mime = QMimeData()
+    mime.setData(PHOTO_MIME, str(searched.cards()[3].photo).encode())
+    for target, tiles in (("Candidates", 1), ("Image", 2), ("Image", 2)):
+        searched.drop_on(target, mime)
+        assert len(searched.run().query.tiles) == tiles
+
+
+def test_a_failed_search_leaves_no_old_results(searched, sample, tmp_path):
+    searched.drop(sample.blank())
+    assert searched.shows("Click the eyes and the mouth")
+    assert not searched.has_list()
+    assert "Núñez" not in shown_text(searched.page)
+    assert not control(searched.page, "Export").isEnabled()
+    searched.drop(tmp_path / "missing.png")
+    assert searched.shows("missing.png")
+    searched.drop(*[sample.blank()] * 17)
+    assert searched.shows("at most 16 images")
+
+
+def test_a_slow_search_shows_old_results_as_old_and_can_be_cancelled(searched, monkeypatch):
+    def never_ends(query, *, case, progress):
+        while True:
+            progress.report("Searching")
+            threading.Event().wait(0.01)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(searched.workspace.searching, "run", never_ends)
+        QTest.keyClick(control(searched.page, "Method"), Qt.Key.Key_End)
+        assert searched.shows("Refreshing")
+        assert all(card.dimmed for card in searched.cards())
+        assert not control(searched.page, "Review").isEnabled()
+        searched.qtbot.waitUntil(lambda: "Searching" in shown_text(searched.window))
+        click(searched.window, "Cancel")
+        assert searched.shows("cancelled")
+    assert not searched.has_list()
+    searched.click("Search again")
+    assert searched.run().query.method == "cica"
+    assert "would score as high" not in shown_text(searched.page)
+    with pytest.raises(AssertionError, match="0 visible"):
+        control(searched.page, "The score among strangers")
+
+
+def test_filters_apply_stay_in_sight_and_say_whom_they_removed(searched):
+    searched.click("Filters")
+    searched.press("Sex", Qt.Key.Key_Down)
+    searched.enter("Height from", "5'5\"")
+    searched.click("Filters")
+    assert sorted(searched.people()) == ["001", "003", "005", "007", "009", "011", "013"]
+    assert searched.shows("sex M; height 165 to 165 ± 8 cm. They removed 17 of 24 people.")
+    searched.click("Clear filters")
+    assert len(searched.people()) == 24
+    searched.enter("Length of the list", "5")
+    assert len(searched.people()) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("Age from", "25-35"), ("Photo until", "03/04/2010"), ("Height to", "tall")]
+)
+def test_a_filter_that_cannot_be_read_is_named_and_not_ignored(searched, name, text):
+    searched.click("Filters")
+    searched.enter(name, text)
+    assert searched.shows(f"Filter “{name}”")
+    assert not searched.has_list()
+    searched.enter(name, "")
+    assert searched.people()[0] == "007"
+
+
+def test_a_stored_query_loads_with_all_its_settings(desk, sample):
+    filters = Filters(
+        "M", (20, 60), 3, date(2010, 1, 2), (160, 180), 4, ("blue", "amber"), ("black",),
+        ("scar",), date(2001, 1, 1), date(2020, 1, 1),
+    )  # fmt: skip
+    images = sample.sketch_of("007"), sample.sketch_of("013")
+    first = desk.workspace.search(*images, mode="mix", top=3, filters=filters, case="24-1")
+    desk.page.load_query(first.query, "24-1")
+    desk.wait()
+    assert len(desk.runs("24-1")) == 2
+    assert desk.run("24-1").query == first.query
+
+
+def test_a_search_is_moved_to_a_new_case_and_saved_there(searched):
+    searched.enter("Case", "<b>24 & 7")
+    assert searched.runs("<b>24 & 7") == []
+    searched.click("Move this one too")
+    assert (searched.runs(), len(searched.runs("<b>24 & 7"))) == ([], 1)
+    assert "is filed under" not in shown_text(searched.page)
+    searched.click("Save query")
+    dialog = searched.page.findChild(QInputDialog)
+    dialog.setTextValue("First witness")
+    dialog.accept()
+    searched.wait()
+    saved = searched.workspace.cases.saved_queries("<b>24 & 7")
+    assert saved == {"First witness": searched.run("<b>24 & 7").query}
+
+
+def test_giving_the_case_that_the_policy_wants_runs_the_search(desk, sample):
+    desk.workspace.policy = Policy(require_case=True)
+    desk.drop(sample.sketch_of("007"))
+    assert desk.shows("requires a case number")
+    desk.enter("Case", "24-9")
+    assert (desk.people()[0], len(desk.runs("24-9"))) == ("007", 1)
+
+
+def test_the_list_is_exported_as_csv_by_default(searched, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "list"), ""))
+    searched.click("Export")
+    text = (tmp_path / "list.csv").read_text(encoding="utf-8-sig")
+    assert DISCLAIMER in text
+    assert [row["person"] for row in csv.DictReader(text.splitlines())] == searched.people()
+
+
+def test_space_and_show_in_gallery_hand_over_to_the_other_pages(searched):
+    session, heard = searched.window.session, []
+    for signal in (session.review_wanted, session.person_wanted):
+        signal.disconnect()
+        signal.connect(heard.append)
+    searched.press("Candidates", Qt.Key.Key_Space)
+    searched.click("Show in gallery")
+    assert heard == [searched.run().key, "007"]
+
+
+def test_an_empty_gallery_points_to_its_page_and_a_change_only_offers_a_search(
+    open_window, empty_workspace, qtbot, sample
+):
+    desk = Desk(open_window(empty_workspace), qtbot)
+    desk.drop(sample.sketch_of("007"))
+    assert desk.shows("The gallery is empty")
+    assert control(desk.page, "Go to the Gallery page").isEnabled()
+    for runs, person in enumerate(("001", "007")):
+        empty_workspace.enroll(sample.photos / f"{person}.jpg")
+        desk.window.session.refresh()
+        assert desk.shows("The gallery has changed")
+        assert len(desk.runs()) == runs
+        desk.click("Search again")
+        assert len(desk.cards()) == runs + 1
+
+
+def test_an_expunged_person_leaves_the_results_and_the_query(searched):
+    searched.click("More like this")
+    searched.workspace.expunge("007", "court order")
+    searched.window.session.refresh()
+    assert searched.shows("expunged")
+    searched.wait()
+    assert control(searched.page, "Images of the query").count() == 1
+    searched.click("Search again")
+    assert "007" not in searched.people()
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"strangers": 1234.0}, "About 1,234 strangers in"),
+        ({"strangers": 1.2}, "About one stranger in"),
+        ({"strangers": 0.3}, "(0.30 expected)"),
+        ({"strangers": 1e-9}, "(under 0.01 expected)"),
+        ({"strangers": 1e-9, "in_query": True}, "no find"),
+    ],
+)
+def test_strangers_in_words(changes, words):
+    assert words in score_in_words(replace(Candidate(1, "a", None, "a.jpg", 1, 2.0), **changes))
