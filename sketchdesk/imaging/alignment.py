@@ -78,6 +78,11 @@ def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
     return cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
+def upright(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
+    """Crop a face for people to look at: turned and scaled, but never stretched as by `align`."""
+    return warp(image, similarity_between(points, frame.anchors), (frame.width, frame.height))
+
+
 def align(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
     """Crop a face by its left eye, right eye and mouth. Swapping the eyes mirrors the crop."""
     return warp(image, affine_between(points, frame.anchors), (frame.width, frame.height))

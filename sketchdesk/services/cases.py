@@ -1,15 +1,23 @@
 """Cases, with their runs and saved queries."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
+from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE, Case
 from sketchdesk.core.errors import InputError, PolicyError
+from sketchdesk.core.people import Photo
 from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.services.policy import read_policy
+from sketchdesk.services.probes import examine
 from sketchdesk.store.folder import Store
+
+_VERDICTS = (
+    "(SELECT count(*) FROM reviews WHERE run = runs.key "
+    "AND json_extract(reviews.record, '$.outcome') IS NOT NULL)"
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +49,10 @@ class Cases:
         )
 
     def key_of(self, number: str, *, create: bool = False) -> int:
-        if create and self.find(number) is None:
-            self.create(Case(number))
+        if create:
+            with self._db.write():
+                if self.find(number) is None:
+                    self.create(Case(number))
         key: int | None = self._db.value("SELECT key FROM cases WHERE number = ?", number.strip())
         if key is None:
             raise InputError(f"there is no case {number!r}")
@@ -72,8 +82,7 @@ class Cases:
     def runs(self, number: str, *, limit: int = -1) -> list[RunSummary]:
         """The newest first."""
         rows = self._db.rows(
-            "SELECT key, time, title, superseded, (SELECT count(*) FROM reviews WHERE run = key "
-            "AND json_extract(record, '$.outcome') IS NOT NULL) FROM runs WHERE case_key = ? "
+            f"SELECT key, time, title, superseded, {_VERDICTS} FROM runs WHERE case_key = ? "
             "ORDER BY key DESC LIMIT ?",
             self.key_of(number),
             limit,
@@ -87,13 +96,37 @@ class Cases:
         """As it was when it ran, unless an expungement has changed it."""
         return self._store.runs.get(key)
 
+    def photos_of(self, run: Run, rank: int) -> list[Photo]:
+        """The photo that was ranked, even if it is removed now, then the person's other photos."""
+        key = run.candidates[rank - 1].photo_key
+        person = self._store.people.survivor(int(self._store.runs.people(run.key)[rank - 1]))
+        photos = self._store.photos.where(
+            "(photos.key = ? AND state != 'expunged') OR (person = ? AND state = 'enrolled')",
+            key,
+            person,
+        )
+        return sorted(photos, key=lambda one: (one.key != key, one.photo_date or date.max))
+
+    def portraits(self, query: Query, scale: float) -> list[Pixels | None]:
+        """The face in each image of a stored query; None where it is gone or has no face."""
+
+        def portrait(tile: Tile) -> Pixels | None:
+            try:
+                return examine(tile).portrait(scale)
+            except InputError:
+                return None
+
+        return [portrait(tile) for tile in self.restore(query).tiles]
+
     def move_run(self, key: int, number: str) -> None:
-        """The run's earlier versions, which used the same images, go with it: they are its edits."""
+        """Earlier runs of the same images go with it: they are its edits."""
         with self._db.write():
-            self.run(key)
-            target = self.key_of(number, create=True)
-            if self.get(number).closed:
-                raise InputError(f"case {number} is closed: reopen it first")
+            own, target = self.get(self.run(key).case), self.key_of(number, create=True)
+            for case in (own, self.get(number)):
+                if case.closed:
+                    raise InputError(f"case {case.number} is closed: reopen it first")
+            if read_policy(self._store).require_case and self.get(number).number == DEFAULT_CASE:
+                raise PolicyError("this workspace's policy requires a case number for every search")
             ((source, hashes),) = self._db.rows(
                 "SELECT case_key, hashes FROM runs WHERE key = ?", key
             )
@@ -103,7 +136,9 @@ class Cases:
                 hashes,
                 key,
             ):
-                self._db.update("runs", moved, {"case_key": target})
+                self._db.update("runs", moved, {"case_key": target, "superseded": False})
+                if source != target:  # the old case's disclosure must show that it had this run
+                    self._store.audit.add("move run", f"run {moved} to another case", case=source)
                 self._store.audit.add("move run", f"run {moved} to case {number}", run=moved)
             self._store.runs.mark_superseded(target, hashes)
 
@@ -152,8 +187,8 @@ class Cases:
     def check_reviewed(self, runs: list[int]) -> None:
         if not read_policy(self._store).require_second_review:
             return
-        finished = "SELECT count(*) FROM reviews WHERE run = ? AND json_extract(record, '$.outcome') IS NOT NULL"
-        if lacking := [key for key in runs if self._db.value(finished, key) < 2]:
+        finished = f"SELECT {_VERDICTS} FROM runs WHERE key = ?"
+        if lacking := [key for key in runs if (self._db.value(finished, key) or 0) < 2]:
             which = f"run {lacking[0]}" if lacking[0] else "a search of a folder"
             raise PolicyError(
                 f"this workspace's policy requires two reviewers' verdicts, which {which} lacks"

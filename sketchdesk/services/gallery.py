@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchdesk.core.arrays import Pixels
+from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.core.queries import Edits, Tile
-from sketchdesk.imaging.alignment import HEAD, align
+from sketchdesk.imaging.alignment import HEAD, align, upright
 from sketchdesk.services.browsing import People, Photos, read_people
 from sketchdesk.services.stored_faces import stored_face, stored_thumbnail
 from sketchdesk.store.folder import Store
@@ -79,9 +79,17 @@ class Gallery:
 
     def aligned(self, photo: int, scale: float = 1.0) -> Pixels | None:
         """The face as it is compared, from the original; None if it is gone or has no points."""
-        row = self._db.row("SELECT * FROM photos WHERE key = ?", photo)
-        face = row and stored_face(self._store, row)
+        face = self._face(photo)
         return align(*face, HEAD.scaled(scale)) if face else None
+
+    def portrait(self, photo: int, scale: float) -> Pixels | None:
+        """Like `aligned`, but in the face's own proportions."""
+        face = self._face(photo)
+        return upright(*face, HEAD.scaled(scale)) if face else None
+
+    def _face(self, photo: int) -> tuple[Pixels, Points] | None:
+        row = self._db.row("SELECT * FROM photos WHERE key = ?", photo)
+        return stored_face(self._store, row) if row else None
 
     def tile_of_person(self, person: str) -> Tile:
         """Their most recently enrolled photo."""

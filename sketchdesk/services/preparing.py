@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points
-from sketchdesk.imaging.alignment import HEAD, similarity_between, transform, warp
+from sketchdesk.imaging.alignment import HEAD, similarity_between, transform, upright
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.finding import find_faces, has_main_face
 from sketchdesk.matching.builtin import builtin
@@ -49,7 +49,7 @@ def thumbnail(pixels: Pixels, points: Points | None) -> bytes:
         size = max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1)
         small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     else:
-        small = warp(pixels, similarity_between(points, HEAD.anchors), (HEAD.width, HEAD.height))
+        small = upright(pixels, points)
     small = small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2BGR)
     for quality in (80, 65, 45, 20, 5):
         jpeg = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, quality))[1]

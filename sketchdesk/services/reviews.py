@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import get_args
 
-from sketchdesk.core.casework import COMPONENTS, Assessment, Likeness, Mark, Outcome, Review
+from sketchdesk.core.casework import COMPONENTS, Assessment, Case, Likeness, Mark, Outcome, Review
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.plain import from_json
 from sketchdesk.core.runs import Run
@@ -13,9 +13,27 @@ from sketchdesk.store.folder import Store
 from sketchdesk.store.reviews import reviewer_key, reviews_of_runs, save_review
 
 
+def check_outcome(review: Review, outcome: Outcome) -> None:
+    """A verdict must agree with the reviewer's flags."""
+    flagged = any(view.mark == "flagged" for view in review.assessments.values())
+    if outcome not in get_args(Outcome):
+        raise InputError(f"a verdict is {' or '.join(map(repr, get_args(Outcome)))}")
+    if outcome == "lead" and not flagged:
+        raise InputError("flag the candidate who is the lead first")
+    if outcome != "lead" and flagged:
+        raise InputError("a candidate is still flagged: unflag them, or record a lead")
+
+
 class Reviews:
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
+
+    def begun(self, run: int) -> bool:
+        """Whether anybody has worked on this run."""
+        return self._db.row("SELECT 1 FROM reviews WHERE run = ?", run) is not None
+
+    def usual_reviewer(self, case: Case) -> str:
+        return case.examiner.strip() or os_user()
 
     def own(self, run: int, reviewer: str) -> Review:
         """This reviewer's work so far, which may be nothing yet."""
@@ -51,9 +69,8 @@ class Reviews:
             raise InputError(f"a mark is {' or '.join(get_args(Mark))}")
         for component, likeness in assessment.checklist.items():
             if component not in COMPONENTS or likeness not in get_args(Likeness):
-                raise InputError(
-                    f"the checklist takes {', '.join(COMPONENTS)}; each {', '.join(get_args(Likeness))}"
-                )
+                parts, values = ", ".join(COMPONENTS), ", ".join(get_args(Likeness))
+                raise InputError(f"the checklist takes {parts}; each {values}")
         with self._db.write():
             candidates = self._store.runs.get(run).candidates
             if not 1 <= rank <= len(candidates) or candidates[rank - 1].expunged:
@@ -73,13 +90,7 @@ class Reviews:
         with self._db.write():
             self._store.runs.get(run)
             review = self._open(run, reviewer, blind)
-            flagged = any(view.mark == "flagged" for view in review.assessments.values())
-            if outcome not in get_args(Outcome):
-                raise InputError(f"a verdict is {' or '.join(map(repr, get_args(Outcome)))}")
-            if outcome == "lead" and not flagged:
-                raise InputError("flag the candidate who is the lead first")
-            if outcome != "lead" and flagged:
-                raise InputError("a candidate is still flagged: unflag them, or record a lead")
+            check_outcome(review, outcome)
             return self._save("verdict", replace(review, outcome=outcome, comment=comment))
 
     def _open(self, run: int, reviewer: str, blind: bool) -> Review:
@@ -95,8 +106,5 @@ class Reviews:
         )
 
     def _save(self, action: str, review: Review) -> Review:
-        digest = save_review(self._db, review)
-        self._store.audit.add(
-            action, f"run {review.run} by {review.reviewer}; {digest}", run=review.run
-        )
+        save_review(self._db, self._store.audit, action, review)
         return review
