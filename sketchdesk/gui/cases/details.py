@@ -1,0 +1,56 @@
+"""What a run or a saved query was made from. It names no candidate, so a review can stay blind."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextDocument
+
+from sketchdesk.core.queries import Query
+from sketchdesk.gui.cases.sheet import Sheet, html_table
+from sketchdesk.gui.common.pictures import to_image
+from sketchdesk.gui.session import Session
+from sketchdesk.imaging.alignment import HEAD
+from sketchdesk.reports.wording import Facts, tile_facts
+
+_Found: TypeAlias = tuple[Query, Facts, list[QImage | None]]
+
+
+class Details(Sheet):
+    def __init__(self, name: str, session: Session) -> None:
+        super().__init__(name)
+        self._session = session
+
+    def forget(self) -> None:
+        self._session.jobs.drop(self, "read")
+        self.clear()
+
+    def read(self, source: Callable[[], tuple[Query, Facts]]) -> None:
+        """`source` is called on another thread."""
+        cases = self._session.workspace.cases
+
+        def read(_: object) -> _Found:
+            query, facts = source()
+            faces = cases.portraits(query, 1.5)
+            return query, facts, [None if face is None else to_image(face) for face in faces]
+
+        self._session.jobs.start(self, read, self._show, failed=self.setPlainText, key="read")
+
+    def _show(self, found: _Found) -> None:
+        (query, facts, faces), parts = found, []
+        scrolled = self.verticalScrollBar().value()
+        self.clear()
+        for index, face in enumerate(faces):
+            if face is not None:
+                kind = QTextDocument.ResourceType.ImageResource
+                self.document().addResource(kind, QUrl(f"face:{index}"), face)
+                size = f"width={HEAD.width * 3 // 4} height={HEAD.height * 3 // 4}"
+                parts.append(f"<img src='face:{index}' {size}> ")
+        for number, tile in enumerate(query.tiles, 1):
+            parts.append(_section(f"Image {number}", tile_facts(tile)))
+        self.setHtml("".join(parts) + _section("Search", facts))
+        self.verticalScrollBar().setValue(scrolled)
+
+
+def _section(title: str, facts: Facts) -> str:
+    return f"<h4 style='margin: 8px 0 2px'>{title}</h4>{html_table(facts)}"
