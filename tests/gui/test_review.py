@@ -177,8 +177,8 @@ def test_every_image_and_photo_can_be_compared_even_after_a_removal(workspace, s
     user.open(run)
     photos = control(user.page, "Candidate's photos")
     assert [photos.item(row).text() for row in range(photos.count())] == [
-        f"{2000 + int(first.person)}-06-15\nsince removed",
-        "no date",
+        f"{2000 + int(first.person)}-06-15\n(since removed)",
+        "undated",
     ]
     assert [card.subtitle for card in user.cards()] == [one.person for one in run.candidates]
     before = user.faces()

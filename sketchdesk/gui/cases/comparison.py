@@ -218,7 +218,7 @@ class Comparison(QWidget):
 
 
 def _about(photo: Photo, ranked: int | None) -> str:
-    day = str(photo.photo_date or "no date")
+    day = str(photo.photo_date or "undated")
     if photo.key != ranked:
         return day
-    return f"{day}\n{'in this run' if photo.state == 'enrolled' else 'since removed'}"
+    return f"{day}\n{'(searched)' if photo.state == 'enrolled' else '(since removed)'}"
