@@ -12,10 +12,14 @@ def _open_window(workspace: Path | None, sketches: Sequence[Path]) -> int:
     return launch(workspace, sketches)
 
 
-def main() -> int:
-    # Work is spread over the cores by image. The libraries' own threads would only get in the way.
+def use_one_thread_per_task() -> None:
+    """Work is spread over the cores by image, so the libraries' own threads only get in the way."""
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+
+
+def main() -> int:
+    use_one_thread_per_task()
     from sketchdesk.cli.main import run
 
     return run(sys.argv[1:], _open_window)

@@ -38,6 +38,7 @@ class Collector(QObject):
 class Application(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
+        self.qt = app
         self.window: MainWindow | None = None
         app.setApplicationName("SketchDesk")
         app.setDesktopFileName("sketchdesk")
@@ -46,8 +47,8 @@ class Application(QObject):
         gc.freeze()  # so that a full collection need not walk every imported module
         Collector(self)
 
-    def start(self, folder: Path | None, sketches: Sequence[Path]) -> bool:
-        """With no folder, opens the last one used. False if the user gave up on opening any."""
+    def start(self, folder: Path | None, sketches: Sequence[Path]) -> None:
+        """With no folder, opens the last one used."""
         folder = folder or next(iter(recent_workspaces()), None)
         while error := self._open(folder):
             box = QMessageBox(
@@ -62,10 +63,9 @@ class Application(QObject):
             if box.clickedButton() is not other or not (
                 folder := choose_folder(box, "Open a workspace, or an empty folder")
             ):
-                return False
+                return
         if sketches and self.window:
             self.window.page("search").open_files(list(sketches))
-        return True
 
     @Slot(object)
     def _switch(self, folder: Path) -> None:
