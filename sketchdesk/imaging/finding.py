@@ -28,7 +28,8 @@ class Face:
     points: Points
     """The eye on the left of the upright face, the other eye, and the mouth centre."""
     confidence: float
-    looks_drawn: bool
+    drawn: float
+    """A logit: above 0, it is more likely a sketch than a photo."""
     turn: float
     """How far the nose lies off the midline, in eye gaps: 0 is frontal."""
 
@@ -131,4 +132,4 @@ def _look(grey: Pixels, points: Points, *, both_ways: bool) -> Face:
     confidence, drawn = output[:, 10:].mean(axis=0)
     turn = abs(five[2, 0] - three[:, 0].mean()) / np.hypot(*(five[1] - five[0]))
     found = transform(cv2.invertAffineTransform(to_crop), three)
-    return Face(found, float(confidence), bool(drawn > 0), float(turn))
+    return Face(found, float(confidence), float(drawn), float(turn))

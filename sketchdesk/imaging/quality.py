@@ -1,12 +1,14 @@
-"""What makes a query image a poor one."""
+"""What kind of picture a query image is, and what makes it a poor one."""
 
 import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.imaging.alignment import align, face_size
+from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.finding import Face
 
+_INNER_FACE = np.s_[45:130, 30:106]
 _LEAST_SIZE = 24
 _LEAST_SHARPNESS = 0.19
 _MOST_TURN = 0.25
@@ -14,7 +16,7 @@ _MOST_TURN = 0.25
 
 def sharpness(crop: Pixels) -> float:
     """Fine detail over coarse in the inner face, so contrast does not matter."""
-    inner = crop[45:130, 30:106].astype(np.float32)
+    inner = crop[_INNER_FACE].astype(np.float32)
     fine, middle, coarse = (cv2.GaussianBlur(inner, (0, 0), sigma) for sigma in (0.6, 1.2, 4))
     return float(np.std(fine - middle) / (np.std(middle - coarse) + 1e-3))
 
@@ -22,11 +24,23 @@ def sharpness(crop: Pixels) -> float:
 def warnings_about(grey: Pixels, face: Face) -> list[str]:
     notes = []
     if (size := face_size(face.points)) < _LEAST_SIZE:
-        notes.append(
-            f"the face is too small: about {size:.0f} pixels between the eyes, where {_LEAST_SIZE} are needed"
-        )
+        gap = f"{size:.0f} pixels between the eyes"
+        notes.append(f"the face is too small: about {gap}, where {_LEAST_SIZE} are needed")
     elif sharpness(align(grey, face.points)) < _LEAST_SHARPNESS:
         notes.append("the face is blurred")
     if face.turn > _MOST_TURN:
         notes.append("the head is turned, and frontal faces compare best")
     return notes
+
+
+def looks_drawn(pixels: Pixels, face: Face) -> bool:
+    """The aligner's guess, leaning to "photo" for coloured skin and to "sketch" for bare paper."""
+    inner = align(pixels, face.points)[_INNER_FACE]
+    if inner.ndim == 3:
+        whole = pixels[::8, ::8].reshape(-1, 3)
+        paper = np.percentile(whole, 90, axis=0) + 1  # a phone photo tints the whole page
+        tint = (inner.reshape(-1, 3).mean(axis=0) + 1) / paper
+        if tint.max() > 1.15 * tint.min():
+            return face.drawn > 2
+    middle, bright = np.percentile(to_grey(inner), (50, 90))
+    return face.drawn > (-6.5 if bright > 205 and middle > 0.79 * bright else -3)

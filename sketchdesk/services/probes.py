@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -12,10 +13,10 @@ from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.files import printable
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.queries import REGIONS, Edits, Kind, Tile
-from sketchdesk.imaging.alignment import HEAD, align, face_size, transform
+from sketchdesk.imaging.alignment import HEAD, align, face_size, transform, upright
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.finding import Face, face_at, find_faces
-from sketchdesk.imaging.quality import warnings_about
+from sketchdesk.imaging.quality import looks_drawn, warnings_about
 from sketchdesk.intake.pictures import read_file, split_pictures
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.regions import blank_covered, keep_mask
@@ -77,8 +78,12 @@ class Examined:
         found = (face for face in self.faces if np.array_equal(face.points, points))
         return next(found, None) or face_at(to_grey(self.pixels), points)
 
+    @cached_property
+    def guessed_kind(self) -> Kind:
+        return "sketch" if looks_drawn(self.pixels, self.face()) else "photo"
+
     def kind(self) -> Kind:
-        return self.tile.kind or ("sketch" if self.face().looks_drawn else "photo")
+        return self.tile.kind or self.guessed_kind
 
     def settled(self) -> Tile:
         """The tile with the points and the kind that are used."""
@@ -96,6 +101,10 @@ class Examined:
     def aligned(self, scale: float = 1.0) -> Pixels:
         """The face as it is compared."""
         return align(*self._corrected(), HEAD.scaled(scale))
+
+    def portrait(self, scale: float) -> Pixels:
+        """The face with the user's corrections, in its own proportions."""
+        return upright(*self._corrected(), HEAD.scaled(scale))
 
     def probe(self) -> Probe:
         tile, keep = self.tile, keep_mask(self.tile.edits)

@@ -168,12 +168,12 @@ class Searching:
         def look(tile: Tile) -> Examined:
             try:
                 examined = examine(tile)
-                face = examined.face()
+                kinds = examined.guessed_kind, tile.kind
             except InputError as error:
                 if len(query.tiles) > 1:
                     error.args = (f"{tile.name}: {error}",)
                 raise
-            if forbidden and (face.looks_drawn or tile.kind == "sketch"):
+            if forbidden and "sketch" in kinds:
                 raise PolicyError(
                     f"this workspace's policy forbids sketches, and {tile.name} is one"
                 )

@@ -32,7 +32,7 @@ def test_one_face_is_found_at_the_true_points(make, person):
     (face,) = find_faces(grey(portrait))
     errors = np.linalg.norm(face.points - portrait.points, axis=1)
     assert errors.max() < 0.12 * face_size(portrait.points)
-    assert face.looks_drawn == (make is sketch)
+    assert (face.drawn > 0) == (make is sketch)
 
 
 @pytest.mark.parametrize("person", [0, 3, 8])
