@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import (
@@ -19,6 +19,13 @@ from PySide6.QtWidgets import (
 
 Part = QWidget | QLayout | None
 """None is a stretch."""
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With its name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def label(
