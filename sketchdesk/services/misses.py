@@ -33,8 +33,10 @@ class Miss:
     def of(
         cls, probe: SourceFile, rank: int | None, own: FolderPhoto, first: FolderPhoto | None
     ) -> Self:
-        winner = (first.label, first.person) if first else (None, None)
-        return cls(probe.label, probe.person, rank, own.label, *winner, (probe.path, own, first))
+        label, person = (first.label, first.person) if first else (None, None)
+        return cls(
+            probe.label, probe.person, rank, own.label, label, person, (probe.path, own, first)
+        )
 
     def pictures(self) -> list[Pixels | None]:
         """The probe, its person's photo and the first candidate's, as they were compared.
@@ -42,7 +44,10 @@ class Miss:
         An image without a usable face is given whole; one that cannot be read is None.
         """
         probe, own, first = self._sources
-        return [_probe_picture(probe), _gallery_picture(own), first and _gallery_picture(first)]
+        return [
+            _probe_picture(probe),
+            *(_gallery_picture(one) if one else None for one in (own, first)),
+        ]
 
 
 def _probe_picture(path: Path) -> Pixels | None:

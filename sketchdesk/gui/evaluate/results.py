@@ -1,0 +1,81 @@
+"""One evaluation's figures, curves, misses and notes."""
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+
+from sketchdesk.core.files import printable
+from sketchdesk.core.queries import EVALUATED
+from sketchdesk.gui.common.choosers import choose_folder
+from sketchdesk.gui.common.task import run_task
+from sketchdesk.gui.common.text_table import TextTable
+from sketchdesk.gui.common.widgets import Notice, button, column, label, named, row
+from sketchdesk.gui.evaluate.curves import Curves
+from sketchdesk.gui.evaluate.misses import Misses
+from sketchdesk.gui.jobs import Jobs
+from sketchdesk.services.charts import Report, charts_of, save_charts
+from sketchdesk.services.evaluating import IdentificationReport
+
+_INTERVALS = "Percentages, with 95% intervals over people."
+_BREAK_EVEN = "Break-even is how much is right in a list with as many photos as the person has."
+
+
+def _headline(report: Report) -> str:
+    if not isinstance(report, IdentificationReport):
+        return f"{report.photos:,} photos of {report.people:,} people"
+    absent = f", and {report.strangers:,} of absent people," if report.strangers else ""
+    return f"{report.probes:,} probes{absent} against {report.people:,} people"
+
+
+def _explanation(report: Report) -> str:
+    if not isinstance(report, IdentificationReport):
+        return f"{_INTERVALS} {_BREAK_EVEN}"
+    standouts = [
+        f"{EVALUATED[one.method]} said that a candidate stands out in "
+        f"{one.false_standouts.value:.1%} of searches for someone who was not in the gallery."
+        for one in report.results
+        if one.false_standouts
+    ]
+    return " ".join([_INTERVALS, *standouts])
+
+
+def _figures(report: Report) -> TextTable:
+    header, rows = report.table()
+    table = TextTable("Figures", *(title.capitalize().replace(" at ", " at\n") for title in header))
+    table.set_rows([[cell.replace(" to ", "–") for cell in cells] for cells in rows])
+    return table
+
+
+class Results(QWidget):
+    def __init__(self, jobs: Jobs, report: Report, notice: Notice) -> None:
+        super().__init__()
+        self._jobs, self._report, self._notice = jobs, report, notice
+        self._export = button("Export PNG and CSV…", self._save)
+        tabs, figures = QTabWidget(), _figures(report)
+        tabs.tabBar().setAccessibleName("Results")
+        tabs.addTab(Curves(charts_of(report)), "Curves")
+        if isinstance(report, IdentificationReport):
+            tabs.addTab(Misses(jobs, report.misses), "Misses")
+        notes = named(QPlainTextEdit("\n".join(report.notes), readOnly=True), "Notes")
+        tabs.addTab(notes, f"Notes ({len(report.notes)})")
+        if report.skipped:
+            skipped = TextTable("Skipped files", "File", "Why it counts as a miss, or was not used")
+            skipped.set_rows([(one.path, one.reason) for one in report.skipped])
+            tabs.addTab(skipped, f"Skipped files ({len(report.skipped):,})")
+        top = row(label(_headline(report), "heading"), None, self._export)
+        layout = column(top, figures, label(_explanation(report), "muted", wrap=True), spacing=6)
+        layout.addWidget(tabs, 1)
+        self.setLayout(layout)
+        figures.fit_height(4)
+
+    @Slot()
+    def _save(self) -> None:
+        if folder := choose_folder(self, "Save the charts and figures in"):
+            report, notice = self._report, self._notice
+            run_task(
+                self._jobs,
+                self._export,
+                notice,
+                "Saving the charts",
+                lambda _: save_charts(report, folder),
+                lambda _: notice.inform(f"Saved the charts and figures in {printable(folder)}."),
+            )
