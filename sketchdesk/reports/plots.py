@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from sketchdesk.core.charts import COLOURS, Chart
 from sketchdesk.core.files import replacing
@@ -30,13 +31,14 @@ def write_chart_png(chart: Chart, path: Path) -> None:
     figure = Figure((9, 5), dpi=150, layout="constrained")
     axes = figure.subplots()
     for one in chart.series:
-        colour = COLOURS[one.colour]
-        axes.plot(one.x, one.y, "--" if one.dashed else "-", color=colour, label=one.label)
+        # Where curves coincide the first stays on top, as in the window.
+        look: dict[str, Any] = {"color": COLOURS[one.colour], "zorder": 20 - one.colour}
+        axes.plot(one.x, one.y, "--" if one.dashed else "-", label=one.label, **look)
         if one.marker:
-            axes.plot(*one.marker, "o", color=colour)
+            axes.plot(*one.marker, "o", **look)
         if one.band:
             ranks, low, high = one.band
-            axes.errorbar(ranks, low, (0 * low, high - low), fmt="none", color=colour, capsize=4)
+            axes.errorbar(ranks, low, (0 * low, high - low), fmt="none", capsize=4, **look)
     title = f"{chart.title}: {chart.group.lower()}" if chart.group else chart.title
     axes.set(title=title, xlabel=chart.x_label, ylabel=chart.y_label, ylim=(0, 103))
     if chart.log_x:

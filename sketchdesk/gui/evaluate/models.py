@@ -22,7 +22,8 @@ _ADDED = (
 )
 _DOWNLOAD = (
     "OpenCV's face-recognition network, under the Apache-2.0 licence. Downloading contacts "
-    "huggingface.co, and sends no faces or personal details. We have not measured this model."
+    "huggingface.co, and sends no faces or personal details. We have not measured this model. "
+    "On a machine with no network, add its ONNX file below, with the sface preset."
 )
 _OWN = "A manifest (.json) or a folder that holds one; or an ONNX file and its preset."
 

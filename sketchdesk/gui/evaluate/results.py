@@ -65,7 +65,7 @@ class Results(QWidget):
         layout = column(top, figures, label(_explanation(report), "muted", wrap=True), spacing=6)
         layout.addWidget(tabs, 1)
         self.setLayout(layout)
-        figures.fit_height(4)
+        figures.fit_height(6)
 
     @Slot()
     def _save(self) -> None:

@@ -87,7 +87,8 @@ class Restore(QWidget):
         sources = [one for one in (own, self._receipts.path()) if one]
 
         def work(progress: Progress) -> Restoration:
-            workspace.exports.check_place(folder)
+            if folder.resolve().is_relative_to(workspace.folder.resolve()):
+                raise InputError("choose an empty folder outside this workspace")
             return workspace.restore(backup, folder, expungements=sources, progress=progress)
 
         done = partial(self._restored, folder, bool(sources))
