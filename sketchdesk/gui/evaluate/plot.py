@@ -88,12 +88,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def _add(self, series: Series, cap: float) -> None:
         ink = COLOURS[series.colour]
         style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(ink, width=2, style=style)
+        pixel = self.devicePixelRatioF()  # these pens are in device pixels
+        pen = pg.mkPen(ink, width=2 * pixel, style=style)
         self.addItem(pg.PlotCurveItem(self._across(series.x), series.y, pen=pen, antialias=True))
         if series.band:
             at, low, high = series.band
             bars = {"x": self._across(at), "y": low, "top": high - low}
-            self.addItem(pg.ErrorBarItem(**bars, bottom=0 * low, beam=cap, pen=ink))
+            self.addItem(
+                pg.ErrorBarItem(**bars, bottom=0 * low, beam=cap, pen=pg.mkPen(ink, width=pixel))
+            )
         if series.marker:
             x, y = series.marker
             dot = {"size": 10, "brush": ink, "pen": colour("panel"), "antialias": True}
