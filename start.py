@@ -67,9 +67,9 @@ def install(*, for_tests: bool) -> None:
         return
     if not (PYTHON.exists() and stamps[0].exists()):
         create_environment()
-    project = ".[test]" if for_tests else "."
-    if not set_up(PYTHON, "-m", "pip", "install", "--constraint", PINS, "--editable", project):
-        sys.exit("start.py: the installation failed. docs/install.md lists what it needs")
+    pip = [PYTHON, "-m", "pip", "install", "--only-binary=:all:", "--constraint", PINS]
+    if not set_up(*pip, "--editable", ".[test]" if for_tests else "."):
+        sys.exit("start.py: the installation failed. For older systems, see docs/install.md")
     for stamp in stamps:
         stamp.write_text(digest)
 
