@@ -15,13 +15,15 @@ import venv
 from importlib.util import find_spec
 from pathlib import Path
 
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"start.py: SketchDesk needs Python 3.11 or newer, not {sys.version.split()[0]}")
+
 from sketchdesk.gui.system_check import advice, missing_libraries, uses_x11
 
 ROOT = Path(__file__).resolve().parent
 PINS = Path("packaging/constraints.txt")
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST_PYTHON = (3, 11)
 
 
 def set_up(*command: object) -> bool:
@@ -75,8 +77,6 @@ def install(*, for_tests: bool) -> None:
 
 
 def main(words: list[str]) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"start.py: SketchDesk needs Python 3.11 or newer, not {sys.version.split()[0]}")
     testing = words[:1] == ["test"]
     has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if testing or (has_display and words in ([], ["demo"])):
