@@ -14,7 +14,7 @@ from sketchdesk.imaging.finding import ALIGNER_FRAME, DETECTOR_STRIDE, propose
 from sketchdesk.imaging.sketching import draw_sketch
 from training.augment import blotches, compose, jitter, relight, scribble
 from training.data import eyes_and_mouth, load_samples, parser
-from training.loop import conv, export, fit, standardise
+from training.loop import conv, export, fit, standardise, write_checksums
 
 SCENE = 96
 MIRRORED = [1, 0, 2, 4, 3]
@@ -226,6 +226,7 @@ def main():
         report=lambda: f"validation {loss(model, *validation):.4f}",
     )
     export(model, (1, 1, side, side), options.out / f"{options.network}.onnx", ["faces"], free_axes)
+    write_checksums(options.out)
 
 
 if __name__ == "__main__":

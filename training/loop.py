@@ -1,5 +1,6 @@
 """The training loop and the ONNX export that every network here shares."""
 
+import hashlib
 import time
 import warnings
 
@@ -64,3 +65,9 @@ def export(model, shape, path, outputs, free_axes=(0,)):
             opset_version=17,
             dynamo=False,
         )
+
+
+def write_checksums(folder):
+    files = sorted(path for path in folder.iterdir() if path.suffix in (".onnx", ".npz"))
+    lines = (f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in files)
+    (folder / "SHA256SUMS").write_text("".join(lines), newline="\n")

@@ -11,9 +11,9 @@ from training.loop import fit
 from training.pairs import Pairs, as_batch
 from training.trunk_model import Trunk
 
-# Steps and learning rate. Long training knows people best; brief training keeps more of ImageNet,
-# and so holds up better on an artist it has never seen. The matcher uses both.
-SCHEDULES = {"long": (3200, 2e-3), "brief": (450, 7e-4)}
+# Steps, then the learning rates up to layer2 and of layer3. Long training knows people best. Brief
+# training keeps ImageNet's early layers nearly as they are, which hold up best on an unseen artist.
+SCHEDULES = {"long": (3200, 2e-3, 2e-3), "brief": (500, 5e-5, 1.5e-3)}
 TEMPERATURE = 0.06
 WINDOWS = (1.0, 0.35, 0.25, 0.15)
 PLACES = torch.cartesian_prod(
@@ -66,7 +66,7 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("trunk", choices=SCHEDULES)
     options = arguments.parse_args()
-    steps, rate = SCHEDULES[options.trunk]
+    steps, early_rate, rate = SCHEDULES[options.trunk]
     torch.manual_seed(steps)
     crops = load_crops(options.data, options.work)
     pairs, model = Pairs(crops, np.random.default_rng(steps)), Trunk().start_from_imagenet()
@@ -82,8 +82,13 @@ def main():
         return total
 
     new = [*model.identity.parameters(), *model.detail.parameters()]
-    old = [one for one in model.parameters() if all(one is not other for other in new)]
-    groups = [{"params": old}, {"params": new, "lr": 4e-3}]
+    early = [weights for layer in model.early for weights in layer.parameters()]
+    groups = [
+        {"params": early, "lr": early_rate},
+        {"params": model.layer3.parameters()},
+        {"params": new, "lr": 4e-3},
+    ]
+    model.keeps_statistics = early_rate < rate
     fit(
         model,
         loss,

@@ -43,7 +43,7 @@ class Head(nn.Module):
 
 
 class Trunk(nn.Module):
-    """`identity` holds across days and poses; `detail` describes this one picture."""
+    """`identity` must hold across days. `detail` learns to tell pictures apart, as a side task."""
 
     def __init__(self):
         super().__init__()
@@ -52,6 +52,8 @@ class Trunk(nn.Module):
         self.layer2 = nn.Sequential(Block(64, 128, 2), Block(128, 128))
         self.layer3 = nn.Sequential(Block(128, 256, 2), Block(256, 256))
         self.identity, self.detail = Head(), Head()
+        self.early = (self.conv1, self.bn1, self.layer1, self.layer2)
+        self.keeps_statistics = False
 
     def start_from_imagenet(self):
         weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
@@ -59,8 +61,18 @@ class Trunk(nn.Module):
         self.load_state_dict(weights, strict=False)
         return self
 
-    def forward(self, images):
+    def train(self, mode=True):
+        super().train(mode)
+        for layer in self.early if self.keeps_statistics else ():
+            layer.eval()
+        return self
+
+    def maps(self, images):
+        """layer2, pooled to the grid of cells, and layer3."""
         stem = functional.relu(self.bn1(self.conv1(standardise(images))))
         middle = self.layer2(self.layer1(functional.max_pool2d(stem, 3, 2, 1)))
-        maps = torch.cat([functional.avg_pool2d(middle, 2), self.layer3(middle)], 1)
+        return functional.avg_pool2d(middle, 2), self.layer3(middle)
+
+    def forward(self, images):
+        maps = torch.cat(self.maps(images), 1)
         return self.identity(maps), self.detail(maps)

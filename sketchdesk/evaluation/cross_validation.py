@@ -12,7 +12,7 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.evaluation.metrics import bootstrap_interval, mate_ranks
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.builtin import builtin
+from sketchdesk.matching.builtin import HEADS, builtin
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.fusion import Fusion
 from sketchdesk.matching.mcca import train_mcca
@@ -22,7 +22,7 @@ from sketchdesk.matching.trained import TrainedChannel, train_on_templates
 
 FOLDS = 3
 FEWEST_PEOPLE = 12
-_WEIGHTS = (0.25, 0.5, 1.0)
+_WEIGHTS = (0.25, 0.5, 1.0)  # against the built-in heads together
 _QUICK_MEMBERS = 20
 
 
@@ -133,7 +133,7 @@ def _default_scores(
     probes = [Probe.of_face(pair.sketch, HEAD.anchors, "sketch") for pair in tested]
     trained = TrainedChannel(train_on_templates(templates[0][~held], templates[1][~held]), 1.0)
     plain, learned = (
-        Fusion([channel], faces).matrix(faces, keys, probes) for channel in (builtin(), trained)
+        Fusion(channels, faces).matrix(faces, keys, probes) for channels in (HEADS, [trained])
     )
     yield plain
     yield from (plain + weight * learned for weight in _WEIGHTS)

@@ -9,7 +9,7 @@ from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.queries import Kind
+from sketchdesk.core.queries import EVALUATED, Kind
 from sketchdesk.evaluation.metrics import (
     bootstrap_interval,
     cmc,
@@ -63,9 +63,13 @@ class Identification:
     """How often the right person came first and stood out."""
 
     @property
-    def true_accepts(self) -> float:
-        """The share of right people accepted when at most 0.1% of strangers are."""
-        return float(self.roc[1][self.roc[0] <= 0.001].max(initial=0))
+    def true_accepts(self) -> float | None:
+        """The share of right people accepted when at most 0.1% of strangers are.
+
+        None if there are too few strangers to measure that.
+        """
+        rates = self.roc[1][self.roc[0] <= 0.001]
+        return float(rates.max()) if len(rates) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +106,8 @@ def identify(
         return row, int(scores.keys[pooled.best_rows[0]]), probe.kind
 
     rows, first, kinds = zip(
-        *collect(search, range(len(truth)), progress, f"Evaluating {method}"), strict=True
+        *collect(search, range(len(truth)), progress, f"Evaluating {EVALUATED[method]}"),
+        strict=True,
     )
     scores, ranks = np.array(rows), np.full(len(truth), np.nan)
     ranks[mated] = mate_ranks(scores[mated], truth[mated], np.arange(people))
@@ -169,7 +174,7 @@ def retrieve(
             row[scores.keys] = scores.total
         return row
 
-    scores = np.array(collect(search, list(queries), progress, f"Evaluating {method}"))
+    scores = np.array(collect(search, list(queries), progress, f"Evaluating {EVALUATED[method]}"))
     truth, own = owners[queries[:, 0]], np.zeros(scores.shape, bool)
     np.put_along_axis(own, queries, True, axis=1)
     counted, left_out = (

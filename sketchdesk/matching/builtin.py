@@ -1,13 +1,15 @@
-"""The built-in matcher's templates and its channel.
+"""The built-in matcher: two heads, whose projections side by side make a template.
 
-A template is two linear projections of the network's cells. "Identity" is whitened against how
-one person varies between days; "detail" against how a sketch differs from the photo it copies.
+"Identity" is whitened against how one person varies between days. "Detail" is whitened only
+against how a sketch differs from the photo it copies, so it also sees hair, pose and collar.
 """
 
 import io
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,113 +19,122 @@ from sketchdesk.core.weights import fingerprint, shipped
 from sketchdesk.imaging.alignment import align
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import Network, shipped_network
-from sketchdesk.matching.cca import leading_eigenvectors, unit_length
+from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.cells import CELLS, DEPTH, cell_means, describe_cells
-from sketchdesk.matching.channels import PARTS, Probe, Space, gallery_mean
+from sketchdesk.matching.channels import PARTS, Probe, Space
 from sketchdesk.matching.regions import region_map
+from sketchdesk.matching.strangers import usual_spread
+from sketchdesk.matching.whitening import Whitening, quantise, unit_sum
 
-IDENTITY, DETAIL = 256, 768
-TEMPLATE_BYTES = IDENTITY + DETAIL
-CODE = np.r_[0:128, IDENTITY : IDENTITY + 128]
-"""The leading directions of both projections make the short code."""
-
-_LEVELS = 400
-_DETAIL_WEIGHT: dict[Kind, float] = {"sketch": 1.0, "photo": 0.3}
+LEVELS = 300
 _MEAN_PRIOR = 20
-_WHITENED_DIRECTIONS = 30
-_WHITENING_SAMPLE = 400
 
 
-def quantise(vectors: Matrix, levels: float = _LEVELS) -> Matrix:
-    return np.rint(vectors * levels).clip(-127, 127).astype(np.int8)
+@dataclass(frozen=True, eq=False)
+class Head:
+    """One head as a channel. Its numbers were chosen on validation people."""
+
+    name: str
+    columns: slice
+    """Of the template."""
+    coded: int
+    """How many of its leading columns are in the short code."""
+    whitened: int
+    weights: Mapping[Kind, float]
+    usual_spread: float
+    boosts: Mapping[Kind, float] | None = None
+
+    @property
+    def model(self) -> str:
+        return builtin_model()
+
+    def weight(self, kind: Kind) -> float:
+        return self.weights[kind]
+
+    def boost(self, kind: Kind) -> float:
+        return self.boosts[kind] if self.boosts else 0.0
+
+    def spread(self, kind: Kind) -> float:
+        return self.usual_spread
+
+    def fit(self, cohort: Matrix) -> Space:
+        whitening = Whitening(cohort[:, self.columns], directions=self.whitened, prior=_MEAN_PRIOR)
+
+        def probe(one: Probe) -> Matrix:
+            area = np.bincount(region_map().ravel(), one.keep.ravel(), len(PARTS)) / one.keep.size
+            share_of_mean = np.outer(area, whitening.mean / LEVELS).astype(np.float32)
+            return unit_sum(whitening.level(builtin().parts(one)[:, self.columns] - share_of_mean))
+
+        def code(vector: Vector) -> Vector:
+            whole = np.zeros(TEMPLATE_BYTES, np.float32)
+            whole[self.columns] = whitening.level(vector[None].copy())[0] / whitening.length
+            return whole[CODE]
+
+        return Space(lambda templates: whitening.photos(templates[:, self.columns]), probe, code)
+
+
+HEADS = (
+    Head("identity", slice(0, 256), 112, 8, {"sketch": 1.0, "photo": 1.0}, 0.11),
+    Head(
+        "detail",
+        slice(256, 1280),
+        144,
+        40,
+        {"sketch": 1.0, "photo": 0.25},
+        0.045,
+        {"sketch": 3.0, "photo": 0.0},
+    ),
+)
+TEMPLATE_BYTES = HEADS[-1].columns.stop
+CODE = np.concatenate([head.columns.start + np.arange(head.coded) for head in HEADS])
 
 
 class BuiltIn:
     width, code = TEMPLATE_BYTES, CODE
 
-    def __init__(self, network: Network, arrays: Mapping[str, Matrix], model: str) -> None:
-        self.model, self._network = model, network
-        self._projections = [
-            (arrays[f"{head}_levels"] * arrays[f"{head}_steps"]).astype(np.float32)
-            for head in ("identity", "detail")
-        ]
+    def __init__(self, network: Network, arrays: Mapping[str, Matrix]) -> None:
+        self.model, self._network = builtin_model(), network
+        levels, steps = arrays["levels"], arrays["steps"]
+        self._projections = [levels[:, head.columns] * steps[head.columns] for head in HEADS]
         self._means = {kind: arrays[f"{kind}_mean"] for kind in get_args(Kind)}
-        self._spreads = dict(zip(get_args(Kind), arrays["spreads"].tolist(), strict=True))
-
-    def weight(self, kind: Kind) -> float:
-        return 1.0
-
-    def spread(self, kind: Kind) -> float:
-        return float(self._spreads[kind])
+        self._parts: WeakKeyDictionary[Probe, Matrix] = WeakKeyDictionary()
 
     def template(self, pixels: Pixels, points: Points) -> Vector:
         return self.describe(align(to_grey(pixels), points))
 
     def describe(self, crop: Pixels, kind: Kind = "photo") -> Vector:
-        cells = describe_cells(self._network, crop) - self._means[kind]
-        heads = zip(cells, self._projections, strict=True)
-        return quantise(np.concatenate([unit_length(one.ravel() @ to) for one, to in heads]))
+        heads = [unit_length(cells @ projection) for cells, projection in self._heads(crop, kind)]
+        return quantise(np.concatenate(heads), LEVELS)
 
     def parts(self, probe: Probe) -> Matrix:
-        """The probe's unquantised template, split into the share of each of PARTS."""
-        shares = np.zeros((len(PARTS), CELLS), np.float32)
-        for region in range(len(REGIONS)):
-            shares[region] = cell_means(probe.keep * (region_map() == region))
-        cells = describe_cells(self._network, probe.crop) - self._means[probe.kind]
-        heads = zip(cells, self._projections, strict=True)
-        return np.hstack(
-            [_unit_sum(np.repeat(shares, DEPTH, 1) * one.ravel() @ to) for one, to in heads]
-        )
+        """The probe's template before rounding, split into the share of each of PARTS."""
+        if probe not in self._parts:
+            shares = np.zeros((len(PARTS), CELLS), np.float32)
+            for region in range(len(REGIONS)):
+                shares[region] = cell_means(probe.keep * (region_map() == region))
+            shares, heads = np.repeat(shares, DEPTH, axis=1), self._heads(probe.crop, probe.kind)
+            self._parts[probe] = np.hstack(
+                [unit_sum(shares * cells @ projection) for cells, projection in heads]
+            )
+        return self._parts[probe]
 
-    def fit(self, cohort: Matrix) -> Space:
-        """Centre on this gallery, and play down the ways in which its photos vary most."""
-        mean = gallery_mean(cohort, _MEAN_PRIOR)
-        axes, shrink = _dominant_axes(cohort[:_WHITENING_SAMPLE, IDENTITY:] - mean[IDENTITY:])
-
-        def whitened(rows: Matrix) -> tuple[Matrix, Matrix]:
-            identity, detail = np.hsplit(rows, [IDENTITY])
-            detail -= (detail @ axes * shrink) @ axes.T
-            return identity, detail
-
-        def photos(templates: Matrix) -> Matrix:
-            rows = templates - mean
-            for head in whitened(rows):
-                head[:] /= np.sqrt(np.vecdot(head, head) + 1e-6)[:, None]
-            return rows
-
-        def probe(one: Probe) -> Matrix:
-            rows = self.parts(one)
-            area = np.bincount(region_map().ravel(), one.keep.ravel(), len(PARTS)) / one.keep.size
-            rows -= np.outer(area, mean / _LEVELS)
-            identity, detail = map(_unit_sum, whitened(rows))
-            return np.hstack([identity, _DETAIL_WEIGHT[one.kind] * detail])
-
-        return Space(
-            photos, probe, lambda vector: np.hstack(whitened(vector[None].copy()))[0, CODE]
-        )
+    def _heads(self, crop: Pixels, kind: Kind) -> list[tuple[Vector, Matrix]]:
+        cells = describe_cells(self._network, crop) - self._means[kind]
+        return list(zip(cells, self._projections, strict=True))
 
 
-def _unit_sum(parts: Matrix) -> Matrix:
-    scaled: Matrix = parts / (np.linalg.norm(parts.sum(axis=0)) + np.float32(1e-9))
-    return scaled
-
-
-def _dominant_axes(rows: Matrix) -> tuple[Matrix, Vector]:
-    """The leading directions, and how much of each to take away to level them with the last."""
-    count = min(_WHITENED_DIRECTIONS, len(rows) // 8)
-    if not count or not rows.any():
-        return rows.T[:, :0], np.zeros(0, np.float32)
-    values, vectors = leading_eigenvectors(rows @ rows.T, count)
-    shrink = 1 - np.sqrt(values.min() / values)
-    return (rows.T @ vectors / np.sqrt(values)).astype(np.float32), shrink.astype(np.float32)
+def builtin_weight(kind: Kind) -> float:
+    """What the heads weigh together, which is the unit of every other channel's weight."""
+    return usual_spread(np.array([head.weight(kind) for head in HEADS]))
 
 
 @cache
 def builtin() -> BuiltIn:
     with np.load(io.BytesIO(shipped("matcher.npz"))) as arrays:
-        return BuiltIn(shipped_network("matcher"), arrays, builtin_model())
+        return BuiltIn(shipped_network("matcher"), arrays)
 
 
+@cache
 def builtin_model() -> str:
     """A name that changes whenever the weights do, so that old templates are never compared."""
     return f"sketchdesk-{fingerprint('matcher.onnx', 'matcher.npz')}"

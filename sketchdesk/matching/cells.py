@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels
 from sketchdesk.imaging.networks import Network
+from sketchdesk.matching.cca import unit_length
 
 WIDTH, HEIGHT = 112, 128
 ROWS, COLUMNS, DEPTH = 8, 7, 48
@@ -19,10 +20,9 @@ def network_input(crops: Sequence[Pixels]) -> Matrix:
 
 
 def describe_cells(network: Network, crop: Pixels) -> Matrix:
-    """(2, CELLS, DEPTH): the identity head and the detail head, each of unit length."""
+    """(heads, CELLS * DEPTH), cell by cell. Each head has unit length."""
     heads = np.concatenate(network(network_input([crop]))).transpose(0, 2, 1)
-    cells: Matrix = heads / np.linalg.norm(heads, axis=(1, 2), keepdims=True)
-    return cells
+    return unit_length(heads.reshape(len(heads), -1))
 
 
 def cell_means(image: Matrix) -> Matrix:

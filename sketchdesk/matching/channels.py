@@ -12,7 +12,7 @@ from sketchdesk.core.queries import REGIONS, Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
 
-COHORT = 2000
+COHORT = 1500
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
 PARTS = (*REGIONS, "whole face")
 """What a score is split into. The last takes whatever a channel cannot trace to a region."""
@@ -45,6 +45,9 @@ class Faces(Protocol):
     def allowed(self) -> Vector:
         """True at the key of each photo that may be a candidate."""
 
+    def size(self) -> int:
+        """How many photos there are, whatever the filters."""
+
     def cohort(self) -> Vector:
         """The keys of a fixed sample of photos, to stand for strangers."""
 
@@ -66,12 +69,6 @@ def untraced(vector: Vector) -> Matrix:
     parts = np.zeros((len(PARTS), len(vector)), np.float32)
     parts[-1] = vector
     return parts
-
-
-def gallery_mean(cohort: Matrix, prior: int) -> Vector:
-    """Shrunk towards zero, as if `prior` average faces had joined a gallery of a few."""
-    mean: Vector = cohort.sum(axis=0, dtype=np.float32) / np.float32(len(cohort) + prior)
-    return mean
 
 
 def crop_of(faces: Faces, key: int) -> Pixels:
@@ -119,6 +116,9 @@ class Channel(Protocol):
         """Names the stored templates that it reads."""
 
     def weight(self, kind: Kind) -> float: ...
+
+    def boost(self, kind: Kind) -> float:
+        """See `Fusion.score`."""
 
     def spread(self, kind: Kind) -> float:
         """The standard deviation of strangers' scores, for galleries too small to measure it."""

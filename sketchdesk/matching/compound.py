@@ -9,11 +9,11 @@ from sketchdesk.core.queries import Mode
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.cica import extract_components
-from sketchdesk.matching.fusion import spread_of
+from sketchdesk.matching.strangers import spread_of, usual_spread
 
 UNLIKE = 0.5
 _NEIGHBOURS = 100
-_COMPONENT_SHARE = 0.3
+_COMPONENT_SHARE = 0.5
 
 
 def tile_weights(probes: Sequence[Probe]) -> Vector:
@@ -31,8 +31,9 @@ def tile_factors(scores: Matrix, strangers: Matrix, weights: Vector, mode: Mode)
     """
     liked = np.maximum(weights, 0)
     if mode == "same":
-        expected = np.sqrt((liked @ liked + liked.sum() ** 2) / 2)
-        factors = np.tile(liked / spread_of(strangers @ liked, float(expected)), (len(scores), 1))
+        factors = np.tile(
+            liked / spread_of(strangers @ liked, usual_spread(liked)), (len(scores), 1)
+        )
     else:
         weighted = scores * liked
         length = np.linalg.norm(np.maximum(weighted, 0), axis=1, keepdims=True)

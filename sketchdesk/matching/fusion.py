@@ -6,54 +6,51 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Vector
-from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
+from sketchdesk.core.queries import Kind
+from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe
+from sketchdesk.matching.strangers import best_stranger, spread_of, usual_spread
 
-_PRIOR_STRANGERS = 25
-_OUTLIER = 3.5
+_PRIOR_STRANGERS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Aim:
-    """One probe as linear functions of photos' vectors, scaled to strangers' spread."""
+    """One probe, ready to score photos. Its lists have an entry for each channel."""
 
+    kind: Kind
     parts: list[Matrix]
-    """Per channel: (PARTS, dimensions)."""
+    """(PARTS, dimensions), scaled so that strangers' scores have a spread of 1."""
     offsets: list[Vector]
-    """Per channel: the average stranger's score on each part."""
+    """The average stranger's score on each part."""
+    weights: Vector
+    """Scaled so that strangers' fused scores have a spread of 1 too."""
     strangers: Vector
     """The cohort's fused scores."""
 
 
-def spread_of(scores: Vector, expected: float) -> float:
-    """Strangers' standard deviation. A true candidate among a few must not inflate it."""
-    squares = np.minimum(np.square(scores), (_OUTLIER * max(expected, _robust(scores))) ** 2)
-    prior = _PRIOR_STRANGERS * expected**2
-    return float(np.sqrt((squares.sum() + prior) / (len(scores) + _PRIOR_STRANGERS)))
-
-
-def _robust(scores: Vector) -> float:
-    return 1.48 * float(np.median(np.abs(scores))) if len(scores) > _PRIOR_STRANGERS else 0.0
-
-
 class Fusion:
-    """Channels adapted to a gallery. It stays valid for as long as the cohort is the same."""
+    """Channels adapted to one state of a gallery."""
 
     def __init__(self, channels: Sequence[Channel], faces: Faces) -> None:
-        self.channels = list(channels)
-        self.spaces: list[Space] = []
-        self._cohort: list[Matrix] = []
-        keys = faces.cohort()
-        for channel in channels:
-            templates = faces.templates(channel.model, keys)
-            self.spaces.append(channel.fit(templates[templates.any(axis=1)]))
-            self._cohort.append(self._vectors(self.spaces[-1], templates))
+        self.channels, keys = list(channels), faces.cohort()
+        cohort = self._templates(faces, keys)
+        self.spaces = [
+            one.fit(cohort[one.model][cohort[one.model].any(axis=1)]) for one in channels
+        ]
+        self._cohort = self.vectors(faces, keys)
+        self._means = [rows.sum(axis=0) / (len(rows) + _PRIOR_STRANGERS) for rows in self._cohort]
+        self._boost_above = best_stranger(faces.size())
 
     def vectors(self, faces: Faces, keys: Vector) -> list[Matrix]:
-        pairs = zip(self.channels, self.spaces, strict=True)
-        return [self._vectors(space, faces.templates(one.model, keys)) for one, space in pairs]
+        templates, vectors = self._templates(faces, keys), []
+        unindexed = {model: ~rows.any(axis=1) for model, rows in templates.items()}
+        for channel, space in zip(self.channels, self.spaces, strict=True):
+            vectors.append(space.photos(templates[channel.model]))
+            vectors[-1][unindexed[channel.model]] = 0  # an average stranger, until it is indexed
+        return vectors
 
     def describe(self, probe: Probe) -> list[Matrix]:
-        """The slow step: each channel's network runs on the probe."""
+        """The slow step, in which the networks run on the probe."""
         return [
             space.probe(probe)
             if one.weight(probe.kind)
@@ -61,41 +58,42 @@ class Fusion:
             for one, space, cohort in zip(self.channels, self.spaces, self._cohort, strict=True)
         ]
 
-    def aim(self, probe: Probe, described: list[Matrix]) -> Aim:
-        parts, offsets, strangers = [], [], np.zeros(len(self._cohort[0]), np.float32)
-        for channel, rows, cohort in zip(self.channels, described, self._cohort, strict=True):
-            scores = cohort @ rows.T
-            offset = scores.sum(axis=0) / (len(scores) + _PRIOR_STRANGERS)
-            centred = (scores - offset).sum(axis=1)
-            scale = channel.weight(probe.kind) / spread_of(centred, channel.spread(probe.kind))
-            parts.append(rows * scale)
-            offsets.append(offset * scale)
-            strangers += centred * scale
-        weights = np.array([channel.weight(probe.kind) for channel in self.channels])
-        # Channels agree about half the way, which is all that a tiny gallery can go by.
-        spread = spread_of(strangers, float(np.sqrt((weights @ weights + weights.sum() ** 2) / 2)))
-        return Aim(
-            [one / spread for one in parts], [one / spread for one in offsets], strangers / spread
-        )
+    def aim(self, kind: Kind, described: Sequence[Matrix]) -> Aim:
+        parts, offsets, columns = [], [], []
+        for index, (channel, rows) in enumerate(zip(self.channels, described, strict=True)):
+            offset = rows @ self._means[index]
+            centred = self._cohort[index] @ rows.sum(axis=0) - offset.sum()
+            spread = spread_of(centred, channel.spread(kind))
+            parts.append(rows / spread)
+            offsets.append(offset / spread)
+            columns.append(centred / spread)
+        weights = np.array([channel.weight(kind) for channel in self.channels])
+        strangers = weights @ np.array(columns)
+        spread = spread_of(strangers, usual_spread(weights))
+        return Aim(kind, parts, offsets, weights / spread, strangers / spread)
+
+    def score(self, aim: Aim, vectors: Sequence[Matrix]) -> Matrix:
+        """(photos, PARTS).
+
+        A channel's `boost` multiplies what it scores beyond the best stranger of a gallery this
+        size. That happens when a sketch was drawn from this very photo, and then it should lead.
+        """
+        total = np.zeros((len(vectors[0]), len(PARTS)))
+        for index, channel in enumerate(self.channels):
+            parts = vectors[index] @ aim.parts[index].T - aim.offsets[index]
+            if boost := channel.boost(aim.kind):
+                whole = np.maximum(parts.sum(axis=1, keepdims=True), self._boost_above)
+                parts *= 1 + boost * (whole - self._boost_above) / whole
+            total += aim.weights[index] * parts
+        return total
 
     def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
         """(probes, photos): each probe on its own."""
         vectors = self.vectors(faces, keys)
-        aims = (self.aim(probe, self.describe(probe)) for probe in probes)
+        aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
 
-    @staticmethod
-    def score(aim: Aim, vectors: list[Matrix]) -> Matrix:
-        """(photos, PARTS)."""
-        channels = zip(vectors, aim.parts, aim.offsets, strict=True)
-        scores: Matrix = np.sum(
-            [rows @ parts.T - offset for rows, parts, offset in channels], axis=0
-        )
-        return scores
-
-    @staticmethod
-    def _vectors(space: Space, templates: Matrix) -> Matrix:
-        vectors = space.photos(templates)
-        # Until a photo is indexed, the channel takes it for an average stranger.
-        vectors[~templates.any(axis=1)] = 0
-        return vectors
+    def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
+        return {
+            model: faces.templates(model, keys) for model in {one.model for one in self.channels}
+        }

@@ -12,11 +12,13 @@ from sketchdesk.core.queries import Kind
 from sketchdesk.imaging.alignment import similarity_between, warp
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import Network
-from sketchdesk.matching.builtin import quantise
+from sketchdesk.matching.builtin import builtin_weight
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.channels import Probe, Space, gallery_mean, untraced
+from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.manifest import Manifest
+from sketchdesk.matching.whitening import Whitening, quantise
 
+_WHITENED = 20
 _SIZES = range(16, 4097)
 _LEAST_SEPARATION = 0.75
 
@@ -26,9 +28,8 @@ class Calibration:
     """What a model is worth on one gallery. Without one, its weights are zero."""
 
     weights: Mapping[str, float] = field(default_factory=dict)
-    spreads: Mapping[str, float] = field(default_factory=dict)
     sketch_shift: tuple[float, ...] = ()
-    """How far the average sketch's embedding lies from the average photo's."""
+    """How far the average sketch's embedding lies from the average photo's, in solved pairs."""
     evidence: str = ""
     photos: int = 0
     """The gallery's size at the time."""
@@ -95,23 +96,27 @@ class IdentityModel:
         return quantise(embed(self.network, self.manifest, pixels, points), self.levels)
 
     def weight(self, kind: Kind) -> float:
-        return self.calibration.weights.get(kind, 0.0)
+        return self.calibration.weights.get(kind, 0.0) * builtin_weight(kind)
+
+    def boost(self, kind: Kind) -> float:
+        return 0.0
 
     def spread(self, kind: Kind) -> float:
-        return self.calibration.spreads.get(kind, 0.1)
+        return float(min(self.width, 100) ** -0.5)
 
     def fit(self, cohort: Matrix) -> Space:
-        mean = gallery_mean(cohort, prior=2)
-        along_mean = unit_length(mean)
+        whitening = Whitening(cohort, directions=min(_WHITENED, self.width // 4), prior=1)
+        along_mean = unit_length(whitening.mean)
 
         def probe(one: Probe) -> Matrix:
-            vector = embed(self.network, self.manifest, one.pixels, one.points) - mean / self.levels
+            vector = embed(self.network, self.manifest, one.pixels, one.points)
             if one.kind == "sketch" and self.calibration.sketch_shift:
                 vector -= np.array(self.calibration.sketch_shift, np.float32)
-            return untraced(unit_length(vector))
+            return untraced(whitening.photos(vector[None] * self.levels)[0])
 
-        return Space(
-            lambda templates: unit_length(templates - mean),
-            probe,
-            lambda vector: vector - (vector @ along_mean) * along_mean,
-        )
+        def code(vector: Vector) -> Vector:
+            levelled = whitening.level(vector[None].copy())[0]
+            across: Vector = levelled - (levelled @ along_mean) * along_mean
+            return across
+
+        return Space(whitening.photos, probe, code)

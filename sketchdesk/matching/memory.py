@@ -21,6 +21,9 @@ class MemoryFaces:
     def only(self, allowed: Vector) -> "MemoryFaces":
         return replace(self, allowed=allowed)
 
+    def size(self) -> int:
+        return int(np.count_nonzero(self.allowed))
+
     def cohort(self) -> Vector:
         return cohort_of(self.allowed)
 

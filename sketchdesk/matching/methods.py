@@ -13,9 +13,8 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Mode
 from sketchdesk.matching.baselines import Embedder
-from sketchdesk.matching.builtin import IDENTITY
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.channels import Faces, Probe, crop_of
+from sketchdesk.matching.channels import Faces, Probe, crop_of, untraced
 from sketchdesk.matching.cica import cica_scores
 from sketchdesk.matching.compound import cica_shifts, tile_factors, tile_weights
 from sketchdesk.matching.fusion import Aim, Fusion
@@ -64,18 +63,15 @@ class Scorer:
         self, probes: Sequence[Probe], described: list[list[Matrix]], mode: Mode, top: int
     ) -> PhotoScores:
         fusion, weights = self._fusion, tile_weights(probes)
-        aims = [fusion.aim(*pair) for pair in zip(probes, described, strict=True)]
+        aims = [fusion.aim(one.kind, rows) for one, rows in zip(probes, described, strict=True)]
         keys, owners = self._everyone or self._scan(aims, weights, mode, top)
         vectors = self._cached("best", lambda: fusion.vectors(self._faces, keys))
         liked: list[int] = np.flatnonzero(weights > 0).tolist()
-        if len(liked) > 1:
-            references = np.array([described[tile][0].sum(axis=0)[:IDENTITY] for tile in liked])
-            for tile, shift in zip(
-                liked, cica_shifts(references, vectors[0][:, :IDENTITY]), strict=True
-            ):
-                shifted = described[tile][0].copy()
-                shifted[-1, :IDENTITY] += shift
-                aims[tile] = fusion.aim(probes[tile], [shifted, *described[tile][1:]])
+        if len(liked) > 1:  # cICA runs in the first channel's space
+            references = np.array([described[tile][0].sum(axis=0) for tile in liked])
+            for tile, shift in zip(liked, cica_shifts(references, vectors[0]), strict=True):
+                first, *others = described[tile]
+                aims[tile] = fusion.aim(probes[tile].kind, [first + untraced(shift), *others])
         parts = np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
         strangers = np.column_stack([aim.strangers for aim in aims])
         parts *= tile_factors(parts.sum(axis=2), strangers, weights, mode)[..., None]
@@ -122,14 +118,25 @@ class Scorer:
     def _scan(
         self, aims: list[Aim], weights: Vector, mode: Mode, top: int
     ) -> tuple[Vector, Vector]:
-        found, liked, count = [], np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
-        for index, space in enumerate(self._fusion.spaces):
-            vectors = np.array([aim.parts[index].sum(axis=0) for aim in aims])
-            wanted = [liked @ vectors, *(vectors[liked > 0] if mode == "mix" else ())]
-            if space.code and np.any(wanted[0]):
-                queries = np.array([space.code(vector.astype(np.float32)) for vector in wanted])
-                codes = self._faces.codes(self._fusion.channels[index].model)
-                found.append(best_keys(codes, queries, self._faces.allowed, count))
+        liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
+        codes: dict[str, Matrix] = {}  # by model, a row for each tile
+        for index, (channel, space) in enumerate(
+            zip(self._fusion.channels, self._fusion.spaces, strict=True)
+        ):
+            if space.code:
+                rows = [
+                    aim.weights[index] * space.code(aim.parts[index].sum(axis=0)) for aim in aims
+                ]
+                codes[channel.model] = codes.get(channel.model, 0) + np.array(rows)
+        found = []
+        for model, rows_by_tile in codes.items():
+            queries = np.array(
+                [liked @ rows_by_tile, *(rows_by_tile[liked > 0] if mode == "mix" else ())]
+            )
+            if queries.any():
+                found.append(
+                    best_keys(self._faces.codes(model), queries, self._faces.allowed, count)
+                )
         return self._faces.with_siblings(np.unique(np.concatenate(found)))
 
     def _embedded(self, model: Embedder, keys: Vector, progress: Progress) -> list[Matrix]:

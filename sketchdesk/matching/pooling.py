@@ -6,9 +6,10 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 
-# How alike a stranger's scores are on two of their photos, measured on validation people.
-_AGREEMENT = 0.5
-_BEST_SHARE = 0.5
+# How alike a stranger's scores are on two of their photos, and how much the best photo counts
+# against their mean. On validation people these leave the top ten least tilted to many photos.
+_AGREEMENT = 0.6
+_BEST_SHARE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class PeopleScores:
 
 
 def pool(scores: Vector, owners: Vector, *, normalised: bool) -> PeopleScores:
-    """Scores that are not in strangers' standard deviations cannot be corrected: the best counts."""
+    """Scores that are not on strangers' scale cannot be corrected, so then the best photo counts."""
     order = np.lexsort((-scores, owners))
     _, starts, counts = np.unique(owners[order], return_index=True, return_counts=True)
     best_rows = order[starts]

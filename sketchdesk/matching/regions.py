@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points
 from sketchdesk.core.queries import REGIONS, Edits
-from sketchdesk.imaging.alignment import HEAD, affine_between, align
+from sketchdesk.imaging.alignment import HEAD, affine_between, align, warp
 
 
 @cache
@@ -39,10 +39,20 @@ def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
     """Paint over what does not count, in the original, so that no channel can see it."""
     if keep.all():
         return pixels
-    to_original = affine_between(HEAD.anchors, points)
     size = pixels.shape[1], pixels.shape[0]
+    to_original = affine_between(HEAD.anchors, points)
     covered = cv2.warpAffine(keep, to_original, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
     blanked = pixels.copy()
     blanked[covered] = 128
-    blanked[covered] = align(blanked, points)[keep > 0].mean(axis=0)
+    # A flat patch would have edges, which look like features: blend the surroundings in instead.
+    small = HEAD.scaled(0.25)
+    holes = cv2.erode(keep, np.ones((3, 3), np.uint8))
+    holes = cv2.resize(holes, (small.width, small.height), interpolation=cv2.INTER_AREA) < 1
+    coarse = cv2.resize(
+        align(blanked, points), (small.width, small.height), interpolation=cv2.INTER_AREA
+    )
+    filled = cv2.GaussianBlur(
+        cv2.inpaint(coarse, holes.astype(np.uint8), 3, cv2.INPAINT_TELEA), (0, 0), 1
+    )
+    blanked[covered] = warp(filled, affine_between(small.anchors, points), size)[covered]
     return blanked

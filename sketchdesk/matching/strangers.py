@@ -2,31 +2,69 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import erfc, sqrt
+from math import log10, sqrt
 from statistics import NormalDist
+
+import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.queries import Kind, Mode
 from sketchdesk.matching.channels import Probe
 
 FALSE_STANDOUTS = 0.02
-_ANCHOR = 8
-_LEAST_WIDTH: dict[Kind, float] = {"sketch": 1.15, "photo": 1.2}
+
+# Measured on validation people. A tenth of strangers score above 1.25, and from there on the tail
+# is far heavier than a normal one: hats, glasses and poses make look-alikes.
+_TENTH, _PER_DECADE = 1.25, 1.4
+# How much the detail head's boost stretches scores beyond the best stranger's.
+_STRETCH: dict[Kind, float] = {"sketch": 1.9, "photo": 1.0}
+_ANCHOR = 10
+_PRIOR_STRANGERS = 25
+_OUTLIER = 3.5
 
 
 @dataclass(frozen=True)
 class Strangers:
-    """A normal tail, widened until it covers the best strangers that this very search met."""
+    """A tail of known shape, pinned to one point: so many strangers score above so much."""
 
     people: int
-    width: float
+    anchor_count: float
+    anchor_score: float
+    stretch: float
 
     def expected_above(self, score: float) -> float:
-        return self.people * erfc(score / self.width / sqrt(2)) / 2
+        knee = best_stranger(self.people)
+        beyond = min(score, knee) + max(score - knee, 0) / self.stretch - self.anchor_score
+        if beyond > 0:
+            return float(self.anchor_count * 10 ** (-beyond / _PER_DECADE))
+        normal = NormalDist()
+        return self.people * normal.cdf(normal.inv_cdf(self.anchor_count / self.people) - beyond)
 
     @property
     def standout_score(self) -> float:
-        return self.width * _normal_quantile(FALSE_STANDOUTS / self.people)
+        plain = self.anchor_score + _PER_DECADE * log10(self.anchor_count / FALSE_STANDOUTS)
+        return plain + max(plain - best_stranger(self.people), 0) * (self.stretch - 1)
+
+
+def spread_of(scores: Vector, expected: float) -> float:
+    """Strangers' standard deviation, drawn towards `expected` when they are few.
+
+    Far outliers are clipped, so that a true candidate does not inflate it.
+    """
+    plenty = len(scores) > _PRIOR_STRANGERS
+    typical = max(expected, 1.25 * float(np.abs(scores).mean()) if plenty else 0)
+    squares = float(np.minimum(np.square(scores), (_OUTLIER * typical) ** 2).sum())
+    return sqrt((squares + _PRIOR_STRANGERS * expected**2) / (len(scores) + _PRIOR_STRANGERS))
+
+
+def usual_spread(weights: Vector) -> float:
+    """Of a weighted sum of unit scores that agree half the way."""
+    return sqrt((weights @ weights + weights.sum() ** 2) / 2) or 1.0
+
+
+def best_stranger(count: int) -> float:
+    """About what the best of so many strangers scores; tiny galleries are held to a higher bar."""
+    return _TENTH + _PER_DECADE * log10(max(count, 100) / 10)
 
 
 def is_calibrated(probes: Sequence[Probe], mode: Mode) -> bool:
@@ -36,11 +74,7 @@ def is_calibrated(probes: Sequence[Probe], mode: Mode) -> bool:
 
 def fit_strangers(scores: Vector, people: int, kinds: Sequence[Kind]) -> Strangers:
     """`scores` are the best people's, from the top down, out of `people` in all."""
-    width = max(_LEAST_WIDTH[kind] for kind in kinds)
-    if people >= 20 * _ANCHOR and len(scores) >= _ANCHOR:
-        width = max(width, float(scores[_ANCHOR - 1]) / _normal_quantile(_ANCHOR / people))
-    return Strangers(max(people, 1), width)
-
-
-def _normal_quantile(tail: float) -> float:
-    return -NormalDist().inv_cdf(tail)
+    stretch = max(_STRETCH[kind] for kind in kinds)
+    if people >= 10 * _ANCHOR and len(scores) >= _ANCHOR:
+        return Strangers(people, _ANCHOR, float(scores[_ANCHOR - 1]), stretch)
+    return Strangers(max(people, 1), max(people, 1) / 10, _TENTH, stretch)

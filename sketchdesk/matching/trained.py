@@ -7,7 +7,7 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Kind
-from sketchdesk.matching.builtin import builtin, builtin_model, quantise
+from sketchdesk.matching.builtin import LEVELS, builtin, builtin_model, builtin_weight
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.mcca import Ensemble, train_mcca
 
@@ -31,14 +31,17 @@ class TrainedChannel:
         return builtin_model()
 
     def weight(self, kind: Kind) -> float:
-        return self.sketch_weight if kind == "sketch" else 0.0
+        return self.sketch_weight * builtin_weight(kind) if kind == "sketch" else 0.0
+
+    def boost(self, kind: Kind) -> float:
+        return 0.0
 
     def spread(self, kind: Kind) -> float:
         return float(_MEMBERS / np.sqrt(self.ensemble.photos.duals.shape[2]))
 
     def fit(self, cohort: Matrix) -> Space:
         def probe(one: Probe) -> Matrix:
-            vector = self.ensemble.embed_sketches(quantise(builtin().parts(one).sum(axis=0)))
+            vector = self.ensemble.embed_sketches(LEVELS * builtin().parts(one).sum(axis=0))
             return untraced(vector)
 
         return Space(self.ensemble.embed_photos, probe)

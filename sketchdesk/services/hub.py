@@ -12,7 +12,7 @@ from sketchdesk.matching.manifest import Manifest
 
 
 def download(manifest: Manifest, folder: Path, progress: Progress) -> Path:
-    by_hand = f"put {manifest.file} in a folder of its own, and add that folder with this manifest"
+    by_hand = f"fetch {manifest.file} on another machine, and add it from a folder"
     if os.environ.get("SKETCHDESK_OFFLINE", "0") not in ("", "0"):
         raise ModelError(f"SKETCHDESK_OFFLINE forbids downloads: {by_hand}")
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_XET"] = "1"

@@ -13,7 +13,7 @@ from sketchdesk.evaluation.calibration import calibrate
 from sketchdesk.evaluation.cross_validation import pair_templates
 from sketchdesk.imaging.alignment import align
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.matching.builtin import builtin
+from sketchdesk.matching.builtin import HEADS, builtin
 from sketchdesk.matching.channels import Channel, Describer, Faces, crop_of
 from sketchdesk.matching.mcca import Ensemble, train_mcca
 from sketchdesk.matching.mcca_pairs import MOST_MADE_PAIRS, made_pairs, paper_features
@@ -48,7 +48,7 @@ class Matcher:
         self._maintaining = threading.Lock()
 
     def models(self, progress: Progress) -> Models:
-        models = Models([builtin()], [builtin()], {"built-in": builtin().model}, [])
+        models = Models([*HEADS], [builtin()], {"built-in": builtin().model}, [])
         for added in self.identity.all():
             name, calibration = added.manifest.name, added.calibration
             if calibration is None:

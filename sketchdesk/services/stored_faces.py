@@ -40,6 +40,9 @@ class StoredFaces:
     def __init__(self, store: Store, files: Mapping[str, TemplateFiles], allowed: Vector) -> None:
         self._store, self._files, self.allowed = store, files, allowed
 
+    def size(self) -> int:
+        return int(self._store.db.value("SELECT photos FROM totals"))
+
     def cohort(self) -> Vector:
         # Filters must not change what a stranger scores.
         return cohort_of(enrolled_mask(self._store.db))
