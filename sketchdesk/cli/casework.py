@@ -111,6 +111,7 @@ def run_again(context: Context) -> int:
 
 def review(context: Context) -> None:
     args, reviews = context.args, context.workspace().reviews
+    context.workspace().cases.run(args.key)
     own = reviews.own(args.key, args.reviewer)
     for ranks, mark in ((args.flag, "flagged"), (args.exclude, "excluded"), (args.unmark, None)):
         for rank in ranks:

@@ -124,5 +124,5 @@ def add_person_from(parser: argparse.ArgumentParser, default: str | None = "file
         "--person-from",
         choices=("file", "folder"),
         default=default,
-        help="take a person's id from the photo's path without its suffix, or from its folder's name",
+        help="take a person's id from the photo's path without its suffix, or its folder's name",
     )

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from sketchdesk.services.editing import Change
 
 _FIELDS = {
-    "name": "parse_name", "sex": "parse_sex", "birth_date": "parse_birth_date", "height_cm": "parse_height",
-    "weight_kg": "parse_weight", "eyes": "colour", "hair": "colour", "marks": "parse_text",
+    "name": "parse_name", "sex": "parse_sex", "birth_date": "parse_birth_date",
+    "height_cm": "parse_height", "weight_kg": "parse_weight", "eyes": "colour", "hair": "colour",
+    "marks": "parse_text",
 }  # fmt: skip
 
 

@@ -85,9 +85,12 @@ def enroll(context: Context) -> int:
         args.weight_unit,
     )
     workspace = context.workspace(create=True)
+    if args.report:
+        workspace.exports.check_place(args.report)
     report = workspace.enroll(
-        *args.sources, person_from=args.person_from, table=args.table, table_options=options, link=args.link,
-        collection=args.collection, nist_fields=args.nist_fields, scheduler=args.scheduler, progress=context.progress,
+        *args.sources, person_from=args.person_from, table=args.table, table_options=options,
+        link=args.link, collection=args.collection, nist_fields=args.nist_fields,
+        scheduler=args.scheduler, progress=context.progress,
     )  # fmt: skip
     status = _show_report(context, report)
     if args.link:
@@ -103,7 +106,8 @@ def _show_report(context: Context, report: "ImportReport") -> int:
         for name in ("skipped", "rows_without_file", "files_without_row", "unreadable_cells")
     }
     lines = [
-        f"Enrolled {report.enrolled:,}, duplicates {report.duplicates:,}, skipped {len(report.skipped):,} (import {report.key})."
+        f"Enrolled {report.enrolled:,}, duplicates {report.duplicates:,}, "
+        f"skipped {len(report.skipped):,} (import {report.key})."
     ]
     for name, notes in lists.items():
         lines += [f"{name.replace('_', ' ')}: {note.path}: {note.reason}" for note in notes]

@@ -119,7 +119,8 @@ def identification(context: Context) -> int:
         for one in report.results
     ]
     lines = [
-        f"{report.probes:,} probes, and {report.strangers:,} of absent people, against {report.people:,} people",
+        f"{report.probes:,} probes, and {report.strangers:,} of absent people, "
+        f"against {report.people:,} people",
         *table(*report.table()),
     ]
     return _finish(context, report, {"results": results, "probes": report.probes}, lines)

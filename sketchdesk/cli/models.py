@@ -43,11 +43,13 @@ def _training_json(training: "Training") -> dict[str, Any]:
 
 def _training_lines(training: "Training") -> Iterator[str]:
     title = f"Trained model {training.key}" if training.key else "Not adopted"
-    yield f"{title}: {training.pairs} pairs of {training.people} people{' (in use)' if training.active else ''}"
+    state = " (in use)" if training.active else ""
+    yield f"{title}: {training.pairs} pairs of {training.people} people{state}"
     if validation := training.validation:
         for name, gain in (("Best", validation.best), ("MCCA", validation.mcca)):
             if gain:
-                yield f"    {name}: first place {gain.before:.1%} untrained, {gain.after:.1%} trained"
+                rates = f"{gain.before:.1%} untrained, {gain.after:.1%} trained"
+                yield f"    {name}: first place {rates}"
         yield f"    Cross-validated by person, among {validation.gallery_people} people at a time."
     yield f"    {training.verdict}"
 

@@ -37,15 +37,41 @@ def _points(tile: Tile, text: str) -> Tile:
     return _edit(tile, points=tuple(zip(numbers[::2], numbers[1::2], strict=True)))
 
 
-_PER_IMAGE: dict[str, tuple[str, str, Callable[[Any, str], Tile]]] = {
-    "weight": ("W", "how much it counts", lambda tile, text: replace(tile, weight=_numbers(text, 1)[0])),
-    "kind": ("sketch|photo", "in place of the guess", lambda tile, text: replace(tile, kind=_choices(text, ("sketch", "photo"))[0])),
-    "cover": ("REGIONS", f"leave out any of {', '.join(REGIONS)}", lambda tile, text: _edit(tile, covered=_choices(text, REGIONS))),
-    "only": ("REGIONS", "use just these", lambda tile, text: _edit(tile, covered=tuple(one for one in REGIONS if one not in _choices(text, REGIONS)))),
+def _weight(tile: Tile, text: str) -> Tile:
+    return replace(tile, weight=_numbers(text, 1)[0])
+
+
+def _kind(tile: Tile, text: str) -> Tile:
+    return replace(
+        tile, kind="photo" if _choices(text, ("sketch", "photo")) == ("photo",) else "sketch"
+    )
+
+
+def _cover(tile: Tile, text: str) -> Tile:
+    return _edit(tile, covered=_choices(text, REGIONS))
+
+
+def _only(tile: Tile, text: str) -> Tile:
+    return _edit(tile, covered=tuple(one for one in REGIONS if one not in _choices(text, REGIONS)))
+
+
+def _crop(tile: Tile, text: str) -> Tile:
+    return _edit(tile, crop=tuple(map(round, _numbers(text, 4))))
+
+
+def _mirror(tile: Tile, text: str) -> Tile:
+    return _edit(tile, mirrored=_choices(text, ("yes", "no")) == ("yes",))
+
+
+_PER_IMAGE: dict[str, tuple[str, str, Callable[[Tile, str], Tile]]] = {
+    "weight": ("W", "how much it counts", _weight),
+    "kind": ("sketch|photo", "in place of the guess", _kind),
+    "cover": ("REGIONS", f"leave out any of {', '.join(REGIONS)}", _cover),
+    "only": ("REGIONS", "use just these", _only),
     "points": ("X,Y,X,Y,X,Y", "the left eye, right eye and mouth", _points),
-    "crop": ("L,T,R,B", "look only inside this box", lambda tile, text: _edit(tile, crop=tuple(map(round, _numbers(text, 4))))),
-    "mirror": ("yes|no", "flip left and right", lambda tile, text: _edit(tile, mirrored=_choices(text, ("yes", "no")) == ("yes",))),
-}  # fmt: skip
+    "crop": ("L,T,R,B", "look only inside this box", _crop),
+    "mirror": ("yes|no", "flip left and right", _mirror),
+}
 
 
 def add_tile_options(parser: argparse.ArgumentParser) -> None:

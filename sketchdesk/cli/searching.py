@@ -18,7 +18,7 @@ from sketchdesk.cli.context import (
     table,
 )
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
-from sketchdesk.core.errors import InputError
+from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.queries import METHODS, MODES, MOST_CANDIDATES, Query, Tile
 from sketchdesk.core.runs import DISCLAIMER, Run
@@ -166,7 +166,7 @@ def _one(
 ) -> "Iterator[Run | sketchdesk.Failure]":
     try:
         yield context.workspace().searching.run(replace(query, tiles=_tiles(context)), **options)
-    except InputError as error:
+    except (InputError, PolicyError) as error:
         yield sketchdesk.Failure("", str(error))
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import sketchdesk
 from sketchdesk.cli.context import FAILED, Commands, Context, UsageError, table
 from sketchdesk.core.casework import Policy
+from sketchdesk.core.errors import ModelError
 
 if TYPE_CHECKING:
     from sketchdesk.services.verification import Verification
@@ -21,7 +22,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--yes", action="store_true", help="confirm: this cannot be undone")
     parser.add_argument("--receipt", type=Path, metavar="FILE", help="also save the receipt")
-    parser = commands.add("release", release, "let an expunged id be imported again")
+    parser = commands.add("release", release, "let an expunged id or folder be imported again")
     parser.add_argument("person", metavar="PERSON")
     parser.add_argument("--reason", required=True, metavar="TEXT")
     commands.add("verify", verify, "check the workspace, and rebuild what can be rebuilt")
@@ -59,6 +60,10 @@ def expunge(context: Context) -> None:
     context.show(receipt, receipt.in_words())
     if args.receipt:
         workspace.expungement.save_receipts([receipt], args.receipt)
+    try:
+        workspace.maintain(context.progress)
+    except ModelError as error:  # the expungement itself is complete
+        context.say(f"The models were not refitted: {error}")
 
 
 def release(context: Context) -> None:

@@ -2,77 +2,25 @@
 
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from sketchdesk.core.people import Booking
 from sketchdesk.core.plain import to_json
 from sketchdesk.core.runs import REMOVED
 from sketchdesk.intake.folders import SourceFile
 from sketchdesk.matching.builtin import CODE, TEMPLATE_BYTES, builtin_model
+from sketchdesk.services.arrivals import Arrival, conflict, is_held_back, known_photos
 from sketchdesk.services.preparing import Prepared
 from sketchdesk.store.changes import Recorder
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import detail_columns, details_of
+from sketchdesk.store.originals import read_if_intact
+from sketchdesk.store.people import detail_columns, details_of, left_mark
 
 HELD_BACK = "held back: this person or photo was expunged"
 # A file's name can name its person, so the stored report leaves it out.
 _NAMELESS = SourceFile(Path(REMOVED), "", "")
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """One picture on its way in, or the reason why a file gave none."""
-
-    file: SourceFile
-    by_folder: bool = False
-    booking: Booking = field(default_factory=Booking)
-    part: str = ""
-    sha256: str = ""
-    stamp: int | None = None
-    source: str | None = None
-    prepared: Prepared | None = None
-    """None for a picture that the gallery already has."""
-    staged: Path | None = None
-    """Its copy; None if it is linked or already stored."""
-    skip: str | None = None
-    remark: str | None = None
-
-    @property
-    def label(self) -> str:
-        return f"{self.file.label} ({self.part})" if self.part else self.file.label
-
-    def is_file_of(self, photo: sqlite3.Row) -> bool:
-        return bool(self.label == photo["path"] or (self.source and self.source == photo["source"]))
-
-    @property
-    def folder(self) -> str | None:
-        """The pages of one file are never joined by its folder."""
-        return self.file.place if self.by_folder and not self.part else None
-
-    @property
-    def claim(self) -> str | None:
-        if self.booking.person:
-            return f"id:{self.booking.person}"
-        return f"folder:{self.file.person}" if self.folder else None
-
-
-def known_photos(store: Store, sha256: str) -> list[sqlite3.Row]:
-    return [photo for photo in store.photos.with_hash(sha256) if photo["state"] != "undone"]
-
-
-def is_held_back(store: Store, arrival: Arrival) -> bool:
-    marks = (("photo", arrival.sha256), ("id", arrival.booking.person), ("folder", arrival.folder))
-    return any(value and store.is_held_back(kind, value) for kind, value in marks)
-
-
-def _conflict(one: str | None, other: str | None) -> bool:
-    """Two ids disagree only if the user gave both in the same way."""
-    return bool(one and other and one != other and one.split(":")[0] == other.split(":")[0])
-
-
-def is_repeat(known: Sequence[sqlite3.Row], arrival: Arrival) -> bool:
-    return any(not _conflict(photo["claim"], arrival.claim) for photo in known)
 
 
 class Admission:
@@ -80,7 +28,7 @@ class Admission:
 
     def __init__(self, store: Store, import_key: int, collection: str | None) -> None:
         self._store, self._db, self._import = store, store.db, import_key
-        self._collection = collection
+        self._collection = (collection or "").strip()
         self.held_back: list[str] = []
         self._recorder = Recorder(store.db)
         self._new: dict[int, Prepared] = {}
@@ -88,13 +36,17 @@ class Admission:
     def commit(self, arrivals: Sequence[Arrival]) -> None:
         self._recorder, self._new = Recorder(self._db), {}
         with self._db.write():
+            self._store.originals.announce(one.sha256 for one in arrivals if one.staged)
             outcomes = [self._admit(arrival) for arrival in arrivals]
             files = self._store.templates(builtin_model(), TEMPLATE_BYTES, CODE)
             files.write({key: one.template for key, one in self._new.items()})
             self._store.thumbnails.write({key: one.thumbnail for key, one in self._new.items()})
             self._keep_changes()
+            if self._collection:
+                self._store.touch()
             self._db.run(
-                "UPDATE imports SET enrolled = enrolled + ?, duplicates = duplicates + ? WHERE key = ?",
+                "UPDATE imports SET enrolled = enrolled + ?, duplicates = duplicates + ? "
+                "WHERE key = ?",
                 outcomes.count("enrolled"),
                 outcomes.count("duplicate"),
                 self._import,
@@ -104,22 +56,22 @@ class Admission:
                 arrival.staged.unlink(missing_ok=True)
 
     def _admit(self, arrival: Arrival) -> str:
-        if arrival.skip:
-            return self._note("skipped", arrival, arrival.skip)
         if is_held_back(self._store, arrival):
             self.held_back.append(arrival.label)
             return self._note("held back", replace(arrival, file=_NAMELESS, part=""), HELD_BACK)
+        if arrival.skip:
+            return self._note("skipped", arrival, arrival.skip)
         if arrival.remark:
             self._note("file without a row", arrival, arrival.remark)
         known = known_photos(self._store, arrival.sha256)
-        agreeing = [photo for photo in known if not _conflict(photo["claim"], arrival.claim)]
+        agreeing = [photo for photo in known if not conflict(photo["claim"], arrival.claim)]
         if agreeing:
             return self._repeat(
                 arrival, min(agreeing, key=lambda one: one["claim"] != arrival.claim)
             )
         if arrival.prepared is None:
             return self._note("skipped", arrival, "the gallery changed meanwhile: import it again")
-        problem = arrival.prepared.problem
+        problem = arrival.prepared.problem or arrival.doubt
         if known:
             problem = "the same photo is in the gallery under another id"
         return self._add(arrival, arrival.prepared, problem)
@@ -155,6 +107,8 @@ class Admission:
         if photo["state"] == "removed":
             reason = "removed from the gallery earlier: restore it from the removed photos"
             return self._note("skipped", arrival, reason, key)
+        if arrival.doubt and not (booking.person and photo["claim"] == arrival.claim):
+            return self._note("skipped", arrival, arrival.doubt, key)
         if booking.person and photo["claim"] != arrival.claim:
             self._recorder.photo(key, claim=arrival.claim)
             if not photo["placed"]:
@@ -162,7 +116,7 @@ class Admission:
         self._recorder.photo(key, **self._photo_details(booking))
         if not photo["placed"]:
             self._update_details(person, booking)
-        elif owner := self._db.value("SELECT key FROM people WHERE given_id = ?", booking.person):
+        elif owner := self._store.people.key_with("given_id", booking.person):
             self._update_details(owner, booking)
         self._refresh_source(arrival, photo)
         self._collect(person)
@@ -173,7 +127,9 @@ class Admission:
         return "duplicate"
 
     def _collect(self, person: int) -> None:
-        if self._collection:
+        if self._collection and left_mark(self._collection) not in self._store.people.edited(
+            person
+        ):
             values = self._collection, person, self._import
             self._db.run("INSERT OR IGNORE INTO collections VALUES (?, ?, ?)", *values)
 
@@ -181,7 +137,8 @@ class Admission:
         if arrival.staged:  # the workspace had no copy, and is now asked to keep one
             self._store.originals.admit(arrival.sha256, arrival.staged)
             self._db.update("photos", photo["key"], {"linked": False})
-        moved = photo["linked"] and arrival.source and not Path(photo["source"]).exists()
+        is_elsewhere = photo["linked"] and arrival.source not in (None, photo["source"])
+        moved = is_elsewhere and not read_if_intact(Path(photo["source"]), arrival.sha256)
         if moved or (arrival.source == photo["source"] and arrival.stamp != photo["stamp"]):
             self._db.update(
                 "photos", photo["key"], {"source": arrival.source, "stamp": arrival.stamp}
@@ -190,7 +147,7 @@ class Admission:
     def _take_given_id(self, photo: int, person: int, given_id: str) -> int:
         """A table's id overrides the one that a photo got from its path."""
         people = self._store.people
-        owner = self._db.value("SELECT key FROM people WHERE given_id = ?", given_id)
+        owner = people.key_with("given_id", given_id)
         row = people.row(person)
         is_whole_person = row["photos"] <= 1 or row["id"] == given_id
         if owner is None and row["given_id"] is None and is_whole_person:
@@ -204,10 +161,9 @@ class Admission:
 
     def _person_for(self, arrival: Arrival) -> int:
         booking, people = arrival.booking, self._store.people
-        column, value = (
-            ("given_id", booking.person) if booking.person else ("folder", arrival.folder)
-        )
-        known = value and self._db.value(f"SELECT key FROM people WHERE {column} = ?", value)
+        column: Literal["given_id", "folder"] = "given_id" if booking.person else "folder"
+        value = booking.person or arrival.folder
+        known = value and people.key_with(column, value)
         if known:
             self._update_details(known, booking)
             return people.survivor(known)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from sketchdesk.services.expungement import Expungement, Receipt, read_receipts
 from sketchdesk.services.matcher import Matcher
 from sketchdesk.services.verification import Verification, verify
 from sketchdesk.store.archive import extract_archive, write_archive
-from sketchdesk.store.folder import Store
+from sketchdesk.store.folder import DATABASE, SCRATCH, Store, contents, is_workspace
+
+_PARTS = {"originals", "templates", "models", "thumbnails.bin", "import.lock"}
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,23 @@ class Restoration:
 def back_up(store: Store, path: Path, progress: Progress) -> int:
     store.check_outside(path)
     before = store.expungements()
+    if store.db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL"):
+        raise WorkspaceError("someone is being expunged: make the backup when that is done")
+
+    def check_nobody_was_expunged() -> None:
+        if store.expungements() != before:
+            raise WorkspaceError("someone was expunged during the backup: make it again")
+
     with replacing(path) as file:
+        with suppress(OSError):  # some drives know no permissions
+            os.chmod(file.name, 0o600)
         try:
             write_archive(store, file, progress)
-        finally:
-            if store.expungements() != before:
-                raise WorkspaceError("someone was expunged during the backup: make it again")
-        store.note_copy("backup", path, last_photo=store.photos.last_key())
+        finally:  # it takes files away, so it is the likely cause of a failure
+            check_nobody_was_expunged()
+        with store.db.write():
+            check_nobody_was_expunged()
+            store.note_copy("backup", path, last_photo=store.photos.last_key())
     return int(store.db.value("SELECT count(*) FROM photos WHERE linked AND state != 'undone'"))
 
 
@@ -46,17 +58,20 @@ def restore(
 ) -> Restoration:
     """Restore into an empty folder, which gets nothing until the whole is checked.
 
-    `expungements` are the current workspace, or receipts: those made since the backup are repeated.
+    `expungements` are the current workspace, or receipts: those since the backup are repeated.
     """
-    folder = Path(folder or default_workspace()).resolve()
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    folder = Path(folder or default_workspace()).expanduser().resolve()
+    receipts = [receipt for source in expungements for receipt in _receipts_in(Path(source))]
+    # Inside the folder, which may be the only encrypted or writable place there is.
+    staging = folder / f"{SCRATCH}-restore"
+    if staging.is_dir() and not is_workspace(folder):
+        _take_back(folder, staging)
+    if folder.exists() and (not folder.is_dir() or contents(folder)):
         raise WorkspaceError(
             f"{printable(folder)} is not empty: a backup is restored only into an empty folder"
         )
-    receipts = [receipt for source in expungements for receipt in _receipts_in(Path(source))]
-    staging = folder.with_name(f".{folder.name}.restoring")
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(mode=0o700, parents=True)
+    staging.mkdir(parents=True)
+    folder.chmod(0o700)
     try:
         extract_archive(Path(backup), staging, progress)
         with closing(Store(staging, create=False)) as store:
@@ -65,12 +80,21 @@ def restore(
             applied = Expungement(store, matcher.identity).apply(receipts)
             store.note_copy("backup", Path(backup), last_photo=store.photos.last_key())
             restoration = Restoration(applied, verify(store, matcher, progress))
-        if folder.exists():
-            folder.rmdir()
-        os.rename(staging, folder)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        # The database makes it a workspace, so it comes last.
+        for name in sorted(contents(staging), key=DATABASE.__eq__):
+            os.rename(staging / name, folder / name)
+    except BaseException:
+        _take_back(folder, staging)
+        raise
+    shutil.rmtree(staging)
     return restoration
+
+
+def _take_back(folder: Path, staging: Path) -> None:
+    """Remove what an unfinished restore left, and nothing else."""
+    for name in () if is_workspace(folder) else _PARTS.intersection(contents(folder)):
+        os.replace(folder / name, staging / name)
+    shutil.rmtree(staging, ignore_errors=True)
 
 
 def _receipts_in(source: Path) -> list[Receipt]:

@@ -1,6 +1,7 @@
 """Prepare photos on a Dask cluster."""
 
 import ipaddress
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -94,6 +95,9 @@ def _connect(address: str) -> Any:
         raise ClusterError(
             'a cluster needs the extra "cluster": pip install ".[cluster]"'
         ) from error
+    # Dask logs tracebacks for what reaches the user as a ClusterError anyway.
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Any = Client
     try:
         return connect(

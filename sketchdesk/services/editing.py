@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Details, Landmarks
 from sketchdesk.core.plain import to_json
 from sketchdesk.imaging.decoding import decode
+from sketchdesk.intake.values import colour, parse_name, parse_sex, parse_text
 from sketchdesk.services.indexing import Index
 from sketchdesk.services.probes import checked_points
 from sketchdesk.store.changes import Recorder, RowChange
 from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import DETAIL_FIELDS, KIN, detail_columns
+from sketchdesk.store.people import DETAIL_FIELDS, KIN, detail_columns, left_mark
 from sketchdesk.store.photos import pack_points
 
 
@@ -31,6 +32,20 @@ def _clean(text: str, what: str) -> str:
     return text.strip()
 
 
+def _as_imported(details: Details) -> Details:
+    """Filters compare stored values, so "Brown" must be "brown", and an empty field unknown."""
+    return replace(
+        details,
+        name=parse_name(details.name or ""),
+        sex=parse_sex(details.sex or ""),
+        height_cm=details.height_cm or None,
+        weight_kg=details.weight_kg or None,
+        eyes=colour(details.eyes or ""),
+        hair=colour(details.hair or ""),
+        marks=parse_text(details.marks or ""),
+    )
+
+
 def _count(items: Sequence[object], one: str = "photo", many: str = "photos") -> str:
     return f"{len(items)} {one if len(items) == 1 else many}"
 
@@ -42,7 +57,7 @@ class Editing:
     def set_details(self, person: str, details: Details, *, new_id: str | None = None) -> Change:
         """Later imports leave the fields that this changes alone."""
         with self._change("edit", "Edited a person") as (change, record):
-            key, values = self._people.key_of(person), detail_columns(details)
+            key, values = self._people.key_of(person), detail_columns(_as_imported(details))
             if new_id is not None:
                 values["id"] = _clean(new_id, "an id")
                 if self._people.key_if_known(values["id"]) not in (None, key):
@@ -50,7 +65,7 @@ class Editing:
                         f"the id {values['id']!r} is taken: merge the two people instead"
                     )
             changed = record.person(key, **values)
-            edited = {*self._people.row(key)["edited"].split(), *changed}
+            edited = {*self._people.edited(key), *changed}
             record.person(key, edited=" ".join(sorted(edited)))
         return change
 
@@ -61,10 +76,14 @@ class Editing:
         return change
 
     def split(self, photos: Sequence[int], new_id: str) -> Change:
-        """Make a new person of these photos."""
+        """Make a new person of these photos. The id that they had before a merge undoes that."""
         with self._change("split", f"Made a new person of {_count(photos)}") as (change, record):
             new_id = _clean(new_id, "an id")
-            key = self._people.key_if_known(new_id) or self._people.add(new_id)
+            if not photos:
+                raise InputError("choose the photos of the new person")
+            key = self._people.key_if_known(new_id) or self._people.add(new_id, edited="id")
+            if self._people.survivor(key) == self._store.photos.row(photos[0])["person"]:
+                record.person(key, merged_into=None)
             if self._people.survivor(key) != key or self._photos_of([key]):
                 raise InputError(
                     f"the id {new_id!r} is taken: move the photos to that person instead"
@@ -129,7 +148,7 @@ class Editing:
         """
         name = _clean(name, "a collection's name")
         add, drop = (
-            "INSERT OR IGNORE INTO collections VALUES (?, ?, NULL)",
+            "INSERT OR REPLACE INTO collections VALUES (?, ?, NULL)",
             f"DELETE FROM collections WHERE name = ?1 AND person IN ({KIN})",
         )
         find, changed = f"SELECT 1 FROM collections WHERE name = ?1 AND person IN ({KIN})", []
@@ -139,10 +158,13 @@ class Editing:
                 if bool(self._db.row(find, name, key)) != member:
                     changed.append(person)
                 self._db.run(add if member else drop, name, key)
+                edited = self._people.edited(key) - {left_mark(name)}
+                edited |= set() if member else {left_mark(name)}
+                self._db.update("people", key, {"edited": " ".join(sorted(edited))})
                 self._store.audit.add(
                     "edit", f"{'added to' if member else 'taken from'} {name}", person=key
                 )
-            self._db.run("UPDATE totals SET revision = revision + 1")
+            self._store.touch()
         return changed
 
     def undo(self, change: Change) -> None:

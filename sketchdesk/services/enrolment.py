@@ -7,17 +7,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
 from sketchdesk.core.parallel import ordered_map
-from sketchdesk.core.people import Booking
+from sketchdesk.core.people import Booking, Details
 from sketchdesk.core.progress import Progress
 from sketchdesk.intake.folders import PersonFrom, SourceFile, walk
 from sketchdesk.intake.nist import NIST_FIELDS, load_nist_fields
 from sketchdesk.intake.options import TableOptions
 from sketchdesk.intake.pictures import Picture, read_file, split_pictures
-from sketchdesk.services.admission import Admission, Arrival, is_held_back, is_repeat, known_photos
+from sketchdesk.services.admission import Admission
+from sketchdesk.services.arrivals import Arrival, is_held_back, is_repeat, known_photos
 from sketchdesk.services.preparing import Prepared
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import sha256
@@ -25,7 +27,9 @@ from sketchdesk.store.originals import sha256
 _BATCH = 256
 _BATCH_SECONDS = 0.7
 _STAGE = "Enrolling"
+_SEVERAL_PAGES = "the table's row names one person, but several pages of this file show a face"
 
+Record = TypeVar("Record", Booking, Details)
 Entry = tuple[SourceFile, Booking | None]
 
 
@@ -90,13 +94,25 @@ class Enrolment:
             arrival = replace(arrival, source=source, stamp=stamp)
         if unchanged := self._unchanged(arrival):
             return [unchanged]
-        arrivals = []
+        arrivals, has_subject = [], False
         try:
             for picture in split_pictures(read_file(file.path), self._nist):
                 arrivals.append(self._arrival(arrival, picture))
+                has_subject |= picture.booking is not None
         except InputError as error:
             arrivals.append(replace(arrival, skip=str(error)))
+        # A NIST file is about one person. The pages of a scan may show anyone.
+        if booking and not has_subject and len(arrivals) > 1:
+            faces = {one.sha256 for one in arrivals if self._shows_a_face(one)}
+            if len(faces) > 1:
+                return [replace(one, doubt=_SEVERAL_PAGES) for one in arrivals]
         return arrivals
+
+    def _shows_a_face(self, arrival: Arrival) -> bool:
+        if arrival.prepared:
+            return arrival.prepared.points is not None
+        known = known_photos(self._store, arrival.sha256) if arrival.sha256 else []
+        return any(photo["points"] for photo in known)
 
     def _unchanged(self, arrival: Arrival) -> Arrival | None:
         """The same path, size and time as before: no need to read the file again."""
@@ -121,8 +137,10 @@ class Enrolment:
     def _arrival(self, arrival: Arrival, picture: Picture) -> Arrival:
         if picture.part or picture.booking:  # a file that holds several people is never kept whole
             arrival = replace(arrival, part=picture.part, source=None, stamp=None)
-        if picture.booking and not arrival.booking.person:
-            arrival = replace(arrival, booking=picture.booking, remark=None)
+        if picture.booking:
+            details = _overlaid(picture.booking.details, arrival.booking.details)
+            booking = replace(_overlaid(picture.booking, arrival.booking), details=details)
+            arrival = replace(arrival, booking=booking, remark=None)
         if picture.skip:
             return replace(arrival, skip=picture.skip)
         arrival = replace(arrival, sha256=sha256(picture.data))
@@ -139,6 +157,11 @@ class Enrolment:
         if arrival.prepared is None and self._has_copy(arrival, False):
             return arrival
         return replace(arrival, staged=self._store.originals.stage(picture.data))
+
+
+def _overlaid(record: Record, row: Record) -> Record:
+    """The table's row wins wherever it says anything."""
+    return replace(record, **{name: value for name, value in vars(row).items() if value})
 
 
 def _stamp(source: str) -> int | None:

@@ -1,7 +1,7 @@
 """Gathering what an export may hold, and nothing of any other case."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,7 @@ class Exports:
         """These runs of one case, in the format that the suffix names."""
         self._cases.check_reviewed([run.key for run in runs])
         self._write(
-            [self._cases.run(run.key) if run.key else run for run in runs],
+            (self._cases.run(run.key) if run.key else run for run in runs),
             Path(path),
             None,
             folder,
@@ -67,7 +67,7 @@ class Exports:
             raise InputError("the default case holds unrelated searches: export one run of it")
         self._cases.check_reviewed([one.key for one in summaries if not one.superseded])
         self._write(
-            [self._cases.run(one.key) for one in summaries],
+            (self._cases.run(one.key) for one in summaries),
             Path(path),
             self._cases.key_of(number),
             None,
@@ -86,13 +86,15 @@ class Exports:
 
     def _write(
         self,
-        runs: Sequence[Run],
+        reading: Iterable[Run],
         path: Path,
         case_key: int | None,
         folder: FolderTarget | None,
         progress: Progress,
     ) -> None:
         self.check(path)
+        expungements = self._store.expungements()
+        runs = list(reading)
         numbers = {run.case for run in runs}
         if len(numbers) != 1:
             raise InputError(
@@ -116,7 +118,10 @@ class Exports:
             pictures.aligned_photo,
         )
         # Logged first: after a crash, a needless entry does less harm than an unlisted file.
-        self._store.note_copy(path.suffix.lower().lstrip("."), path, runs=keys)
+        with self._store.db.write():
+            if self._store.expungements() != expungements:  # its receipt would not list this file
+                raise InputError("someone was expunged meanwhile: export again")
+            self._store.note_copy(path.suffix.lower().lstrip("."), path, runs=keys)
         try:
             write_report(dossier, path)
         except Exception:

@@ -1,9 +1,10 @@
 """Erasing a person for good, and holding them back from later imports."""
 
 import json
+import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +16,12 @@ from sketchdesk.matching.builtin import CODE, TEMPLATE_BYTES, builtin_model
 from sketchdesk.services.identity_models import IdentityModels
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.erasure import Eraser
-from sketchdesk.store.folder import Store
+from sketchdesk.store.folder import SCRATCH, Store
+from sketchdesk.store.originals import sha256
+from sketchdesk.store.subjects import Subject, subject_marked, subject_named
+
+_MOST_RECEIPT_BYTES = 100_000_000
+_NOTHING: dict[str, list[str]] = {"photos": [], "originals": []}
 
 
 @dataclass(frozen=True)
@@ -39,13 +45,19 @@ class Receipt:
     salt: str
     hashes: tuple[str, ...]
     """Of the person's ids and photos, so that `restore` can erase them from an older backup."""
+    check: str = ""
+    """Of the id, salt and hashes: a damaged receipt would otherwise let the person back in."""
     person: str | None = None
-    """This and the next are only on the receipt that `expunge` returns; the workspace forgets them."""
+    """This and the next are only on the receipt that `expunge` returns, and are not stored."""
     linked_files: tuple[str, ...] = ()
 
+    def checked(self) -> "Receipt":
+        return replace(self, check=sha256(to_json([self.id, self.salt, self.hashes]).encode()))
+
     def in_words(self) -> list[str]:
+        who = f" {self.person}" if self.person else ""
         lines = [
-            f"Receipt {self.id}: expunged{f' {self.person}' if self.person else ''} on {self.time.isoformat()}, by {self.user}.",
+            f"Receipt {self.id}: expunged{who} on {self.time.isoformat()}, by {self.user}.",
             f"Reason: {self.reason}",
             f"Photos erased: {self.photos}. Old runs that now show “removed”: {self.runs}.",
         ]
@@ -59,16 +71,15 @@ class Receipt:
 def read_receipts(path: Path) -> list[Receipt]:
     """A file with one receipt, or with one on each line."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        parts = [text] if "\n{" not in text else text.strip().splitlines()
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(_MOST_RECEIPT_BYTES)
+        parts = [text] if "\n{" not in text else filter(str.strip, text.split("\n"))
         receipts = [from_json(Receipt, part) for part in parts]
-        if all(
-            isinstance(one.salt, str) and all(map(bytes.fromhex, one.hashes)) for one in receipts
-        ):
+        if all(one == one.checked() and isinstance(one.reason, str) for one in receipts):
             return receipts
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         pass
-    raise InputError(f"{printable(path)} is not an expungement receipt")
+    raise InputError(f"{printable(path)} is damaged, or is not an expungement receipt")
 
 
 class Expungement:
@@ -79,19 +90,12 @@ class Expungement:
         if not reason.strip():
             raise InputError("an expungement needs a reason, such as the court order's number")
         with self._db.write():
-            # Their photos may also lie in imports that were undone.
-            keys = self._db.column("SELECT key FROM people WHERE former_id = ?", person)
-            if not keys or self._store.people.key_if_known(person):
-                keys.append(self._store.people.key_of(person))
-            eraser = Eraser(self._store, keys)
-            hashes = tuple(self._store.salted(*mark).hex() for mark in _marks(eraser))
-            salt = self._db.setting("salt") or ""
-            receipt = Receipt(
-                secrets.token_hex(8), now(), os_user(), reason.strip(), 0, 0, (), salt, hashes
-            )
-            receipt = self._erase(eraser, receipt)
+            subject, salt = subject_named(self._store, person), self._db.setting("salt") or ""
+            facts = secrets.token_hex(8), now(), os_user(), reason.strip()
+            receipt = Receipt(*facts, 0, 0, (), salt, subject.marks()).checked()
+            receipt = self._erase(subject, receipt)
         self.finish()
-        linked = tuple(photo["source"] for photo in eraser.photos if photo["linked"])
+        linked = tuple(photo["source"] for photo in subject.photos if photo["linked"])
         return replace(receipt, person=person, linked_files=linked)
 
     def apply(self, receipts: Iterable[Receipt]) -> int:
@@ -102,9 +106,8 @@ class Expungement:
             raise InputError("those expungements were made in a different workspace")
         for receipt in fresh:
             with self._db.write():
-                self._erase(
-                    self._eraser_for(receipt), replace(receipt, person=None, linked_files=())
-                )
+                subject = subject_marked(self._store, receipt.hashes, receipt.salt)
+                self._erase(subject, replace(receipt, person=None, linked_files=()))
         self.finish()
         return len(fresh)
 
@@ -123,11 +126,15 @@ class Expungement:
                 file.writelines(f"{line}\n".encode() for line in lines)
 
     def release(self, person: str, reason: str) -> None:
-        """Let an id be imported again, as after a new arrest. The old photos stay held back."""
+        """Let an id or a folder be imported again. The old photos stay held back."""
+        if not reason.strip():
+            raise InputError("a release needs a reason, such as a new arrest")
+        marks = ("id", person), ("folder", printable(os.path.realpath(person)))
         with self._db.write():
-            if not self._store.is_held_back("id", person):
-                raise InputError(f"the id {person!r} is not held back")
-            self._db.run("DELETE FROM held_back WHERE hash = ?", self._store.salted("id", person))
+            held = [self._store.salted(*mark) for mark in marks if self._store.is_held_back(*mark)]
+            if not held:
+                raise InputError(f"{person!r} is not an id or a folder that is held back")
+            self._db.run("DELETE FROM held_back WHERE hash = ?", held[0])
             self._store.audit.add("release", f"{person}: {reason}")
 
     def finish(self) -> None:
@@ -135,32 +142,37 @@ class Expungement:
         pending = self._db.rows("SELECT key, pending FROM expungements WHERE pending IS NOT NULL")
         if not pending:
             return
+        self._store.clear_abandoned_import()
         with self._db.write():
             for _, work in pending:
                 self._wipe(**json.loads(work))
-            self._db.run(
-                "UPDATE expungements SET pending = ? WHERE pending IS NOT NULL", to_json(_NOTHING)
-            )
+            self._set_pending(to_json(_NOTHING), pending[-1]["key"])
         self._db.scrub()
-        self._db.run("UPDATE expungements SET pending = NULL WHERE key <= ?", pending[-1]["key"])
+        self._set_pending(None, pending[-1]["key"])
 
-    def _erase(self, eraser: Eraser, receipt: Receipt) -> Receipt:
+    def _set_pending(self, work: str | None, last: int) -> None:
+        """An expungement that another program has made meanwhile keeps its work."""
+        self._db.run(
+            "UPDATE expungements SET pending = ? WHERE pending IS NOT NULL AND key <= ?", work, last
+        )
+
+    def _erase(self, subject: Subject, receipt: Receipt) -> Receipt:
+        eraser = Eraser(self._store, subject)
         eraser.erase()
         copies = tuple(Copy(one["time"], one["kind"], one["path"]) for one in eraser.copies())
-        receipt = replace(receipt, photos=len(eraser.photos), runs=len(eraser.runs), copies=copies)
+        receipt = replace(receipt, photos=len(subject.photos), runs=len(eraser.runs), copies=copies)
         eraser.scrub_copies()
-        kept = replace(
-            receipt,
-            reason=eraser.scrub(receipt.reason),
-            copies=tuple(replace(one, path=eraser.scrub(one.path)) for one in copies),
-        )
+        for key, text in self._db.rows("SELECT key, receipt FROM expungements"):
+            earlier = _scrubbed(from_json(Receipt, text), eraser)
+            self._db.update("expungements", key, {"receipt": to_json(earlier)})
+        kept = _scrubbed(receipt, eraser)
         for digest in receipt.hashes:
             self._db.run("INSERT OR IGNORE INTO held_back VALUES (?)", bytes.fromhex(digest))
         for added in self._identity.all():  # its calibration averaged faces of the gallery
             self._identity.set_calibration(added, None)
         work = {
-            "photos": [photo["key"] for photo in eraser.photos],
-            "originals": sorted(eraser.hashes),
+            "photos": [photo["key"] for photo in subject.photos],
+            "originals": sorted(subject.hashes),
         }
         self._db.insert("expungements", receipt=to_json(kept), pending=to_json(work))
         self._store.log_model_change(
@@ -168,35 +180,8 @@ class Expungement:
         )
         return receipt
 
-    def _eraser_for(self, receipt: Receipt) -> Eraser:
-        wanted = set(map(bytes.fromhex, receipt.hashes))
-
-        def is_listed(kind: str, value: str | None) -> bool:
-            return value is not None and self._store.salted(kind, value, receipt.salt) in wanted
-
-        photos = {
-            key: person
-            for key, person, digest in self._db.stream(
-                "SELECT key, person, sha256 FROM photos WHERE sha256 IS NOT NULL"
-            )
-            if is_listed("photo", digest.hex())
-        }
-        people = {
-            key
-            for key, given_id, folder in self._db.stream("SELECT key, given_id, folder FROM people")
-            if is_listed("id", given_id) or is_listed("folder", folder)
-        }
-        own = "SELECT key FROM photos WHERE person = ?"
-        people |= {
-            person
-            for person in photos.values()
-            if all(key in photos for key in self._db.column(own, person))
-        }
-        return Eraser(self._store, people, photos)
-
     def _wipe(self, photos: list[int], originals: list[str]) -> None:
         store = self._store
-        store.clear_abandoned_import()
         for digest in originals:
             store.originals.discard(digest)
         current = [
@@ -209,26 +194,17 @@ class Expungement:
             store.thumbnails,
             *(file for files in current for file in (files.rows, files.codes)),
         ):
-            file.write(
-                {key: b"" for key in (*photos, *range(beyond, len(file))) if key < len(file)}
-            )
+            file.wipe(photos, beyond=beyond)
         in_use = {files.rows.path.parent for files in current}
         for folder in (
             store.ensembles,
             *store.folder.glob("templates/*"),
-            *store.folder.glob(".scratch*"),
+            *store.folder.glob(f"{SCRATCH}*"),
         ):
             if folder.exists() and folder not in in_use:
                 shutil.rmtree(folder)
 
 
-_NOTHING: dict[str, list[str]] = {"photos": [], "originals": []}
-
-
-def _marks(eraser: Eraser) -> Iterator[tuple[str, str]]:
-    """An id that came from a file's name is not held back: the next 001.jpg is someone else."""
-    yield from (("photo", digest) for digest in sorted(eraser.hashes))
-    for row in eraser.people:
-        typed = row["id"] if "id" in row["edited"].split() else None
-        marks = (("id", row["given_id"]), ("id", typed), ("folder", row["folder"]))
-        yield from ((kind, value) for kind, value in marks if value)
+def _scrubbed(receipt: Receipt, eraser: Eraser) -> Receipt:
+    copies = tuple(replace(one, path=eraser.scrub(one.path)) for one in receipt.copies)
+    return replace(receipt, reason=eraser.scrub(receipt.reason), copies=copies)

@@ -1,6 +1,6 @@
 """Faces read straight from a folder, and kept only in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -56,8 +56,21 @@ def list_files(folder: Path, person_from: PersonFrom) -> list[SourceFile]:
     return files
 
 
+def _distinct(wanted: Collection[str]) -> list[str]:
+    """A repeated id gets a suffix, and never one that a file such as "a (2).jpg" has."""
+    reserved, ids = set(wanted), []
+    uses: dict[str, int] = {}
+    for one in wanted:
+        count = uses.get(one, 0) + 1
+        while count > 1 and f"{one} ({count})" in reserved:
+            count += 1
+        uses[one] = count
+        ids.append(one if count == 1 else f"{one} ({count})")
+    return ids
+
+
 class FolderGallery:
-    """Photos without a usable face stay in `photos`, so that an evaluation counts them as misses."""
+    """Photos without a usable face stay in `photos`, so that an evaluation counts the misses."""
 
     def __init__(
         self,
@@ -76,12 +89,9 @@ class FolderGallery:
                 f"no photo in {printable(folder)} can be used ({first.path}: {first.reason})"
             )
         numbers: dict[str, int] = {}
-        uses: dict[str, int] = {}
-        self.ids: list[str] = []
         for photo in self.photos:
-            if numbers.setdefault(photo.place, len(numbers)) == len(self.ids):
-                count = uses[photo.person] = uses.get(photo.person, 0) + 1
-                self.ids.append(photo.person if count == 1 else f"{photo.person} ({count})")
+            numbers.setdefault(photo.place, len(numbers))
+        self.ids = _distinct({photo.place: photo.person for photo in self.photos}.values())
         rows = {
             one.model: np.array(
                 [

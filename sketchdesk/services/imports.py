@@ -15,12 +15,13 @@ from sketchdesk.intake.pairing import Pairing, pair_rows
 from sketchdesk.intake.tables import read_table
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.admission import HELD_BACK, Admission
-from sketchdesk.services.cluster import cluster
+from sketchdesk.services.cluster import check_address, cluster
 from sketchdesk.services.enrolment import Enrolment, Entry, Request, outside
 from sketchdesk.services.preparing import prepare
 from sketchdesk.store.audit import now
 from sketchdesk.store.changes import Recorder, RowChange
 from sketchdesk.store.folder import Store
+from sketchdesk.store.mentions import file_name
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,20 @@ class Imports:
         self, request: Request, *, scheduler: str | None = None, progress: Progress = SILENT
     ) -> ImportReport:
         """What was committed before a cancel or a crash stays; the same request then goes on."""
+        if scheduler:
+            check_address(scheduler)
         with ExitStack() as stack:
             entries, total = self._entries(request, progress)
             work, workers = (
                 stack.enter_context(cluster(scheduler)) if scheduler else (prepare, None)
             )
+            enrolment = Enrolment(self._store, request, work, workers)
             stack.enter_context(self._store.importing(progress))
             key = self._begin(request)
             earlier = self._get(key).enrolled
             admission = Admission(self._store, key, request.collection)
-            Enrolment(self._store, request, work, workers).run(admission, entries, total, progress)
-            self._finish(key, entries)
+            enrolment.run(admission, entries, total, progress)
+            self._finish(key, entries, admission.held_back)
         report = self.report(key)
         named = (Note(label, HELD_BACK) for label in admission.held_back)
         others = (note for note in report.skipped if note.reason != HELD_BACK)
@@ -104,8 +108,9 @@ class Imports:
         self._get(key)
         self._store.check_outside(Path(path))
         rows = self._db.stream(
-            "SELECT path, 'enrolled', id, '' FROM photos JOIN people ON people.key = person "
-            "WHERE import = ?1 AND state = 'enrolled' UNION ALL "
+            "SELECT path, state, coalesce(id, former_id), '' FROM photos "
+            "JOIN people ON people.key = person WHERE import = ?1 AND state != 'attention' "
+            "UNION ALL "
             "SELECT path, outcome, '', reason FROM import_notes WHERE import = ?1",
             key,
         )
@@ -128,6 +133,7 @@ class Imports:
             self._db.run("DELETE FROM collections WHERE import = ?", key)
             self._store.people.retire_those_undone()
             self._db.update("imports", key, {"state": "undone"})
+            self._store.touch()
             self._store.audit.add("undo import", f"import {key}")
 
     def _get(self, key: int) -> Import:
@@ -167,9 +173,15 @@ class Imports:
             self._store.audit.add("import", f"import {key}: {stored}")
         return key
 
-    def _finish(self, key: int, entries: Iterable[Entry]) -> None:
+    def _finish(self, key: int, entries: Iterable[Entry], held_back: list[str]) -> None:
+        held_files = {file_name(label).casefold() for label in held_back}
         with self._db.write():
             for outcome, place, reason in _table_notes(entries):
+                # Such a note would bring an expunged person's id or details back in.
+                if file_name(place).casefold() in held_files or self._store.is_held_back(
+                    "id", place
+                ):
+                    continue
                 self._db.run(
                     "INSERT INTO import_notes VALUES (?, ?, ?, ?, NULL)",
                     key,

@@ -57,11 +57,13 @@ class Index:
         with store.db.write():
             photos = [store.db.rows("SELECT * FROM photos WHERE key = ?", key)[0] for key in keys]
             faces = {photo["key"]: stored_face(store, photo) for photo in photos}
+            # With nothing left to rebuild it from, a template stays as it is.
+            known = [one["key"] for one in photos if faces[one["key"]] or not one["points"]]
             for describer in describers:
                 self.files(describer).write(
                     {
-                        key: describer.template(*face).tobytes() if face else b""
-                        for key, face in faces.items()
+                        key: describer.template(*face).tobytes() if (face := faces[key]) else b""
+                        for key in known
                     }
                 )
             thumbnails = {key: thumbnail(*face) for key, face in faces.items() if face}
@@ -73,4 +75,4 @@ class Index:
                 ):
                     thumbnails[photo["key"]] = thumbnail(decode(data), None)
             store.thumbnails.write(thumbnails)
-            store.db.run("UPDATE totals SET revision = revision + 1")
+            store.touch()

@@ -1,20 +1,17 @@
 """Check a whole workspace, and rebuild what can be rebuilt."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from sketchdesk.core.errors import ModelError
 from sketchdesk.core.parallel import collect
-from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import Query
 from sketchdesk.services.matcher import Matcher
-from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
+from sketchdesk.store.reviews import review_faults
 
 _BATCH = 2000
 _REBUILD_BATCH = 64
@@ -46,7 +43,7 @@ def verify(store: Store, matcher: Matcher, progress: Progress) -> Verification:
         if found.problems:
             return found
         progress.report("Checking the audit log")
-        found.problems += [*store.audit.faults(), *store.runs.faults()]
+        found.problems += [*store.audit.faults(), *store.runs.faults(), *review_faults(store.db)]
         if latest := store.audit.latest(limit=1):
             found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
     _check_originals(store, found, progress)
@@ -64,18 +61,6 @@ def _batches(store: Store, progress: Progress, stage: str) -> Iterator[tuple[int
     for first in range(1, last + 1, _BATCH):
         progress.report(stage, first, last)
         yield first, min(first + _BATCH - 1, last)
-
-
-def _probe_hashes(store: Store) -> set[str]:
-    in_runs = (
-        digest
-        for hashes in store.db.column("SELECT DISTINCT hashes FROM runs")
-        for digest in hashes.split()
-    )
-    saved = (
-        from_json(Query, query) for query in store.db.column("SELECT query FROM saved_queries")
-    )
-    return {*in_runs, *(tile.sha256 for query in saved for tile in query.tiles)} - {""}
 
 
 def _check_originals(store: Store, found: Verification, progress: Progress) -> None:
@@ -97,9 +82,10 @@ def _check_originals(store: Store, found: Verification, progress: Progress) -> N
                     )
                 elif photo["state"] != "undone":
                     found.problems.append(
-                        f"the {kind} of photo {photo['key']} ({photo['path']}) is missing or was changed"
+                        f"the {kind} of photo {photo['key']} ({photo['path']}) is missing "
+                        "or was changed"
                     )
-    for digest in sorted(_probe_hashes(store)):
+    for digest in sorted(store.probe_hashes()):
         if store.original(digest) is None:
             found.problems.append(
                 f"the query image with SHA-256 {digest} is missing or was changed"
@@ -110,51 +96,48 @@ def _check_derived(store: Store, matcher: Matcher, found: Verification, progress
     files = [matcher.index.files(one) for one in matcher.index.describers()]
     # The built-in model indexes at enrolment; an added one may simply not have got there yet.
     limits = [store.photos.last_key(), *(one.recorded() for one in files[1:])]
-    broken: set[int] = set()
-    for span in _batches(store, progress, "Checking the templates"):
-        photos = "SELECT key FROM photos WHERE key BETWEEN ? AND ? AND state IN ('enrolled', 'attention', 'removed')"
-        broken.update(
-            key for key in store.db.column(photos, *span) if not store.thumbnails.is_sound(key)
+
+    def faults(first: int, last: int) -> dict[int, str]:
+        photos = (
+            "SELECT key FROM photos WHERE key BETWEEN ? AND ? "
+            "AND state IN ('enrolled', 'attention', 'removed')"
         )
-        keys = store.db.keys(f"{photos} AND points IS NOT NULL", *span)
+        listed = store.db.column(photos, first, last)
+        broken = {key: "thumbnail" for key in listed if not store.thumbnails.is_sound(key)}
+        keys = store.db.keys(f"{photos} AND points IS NOT NULL", first, last)
         for one, limit in zip(files, limits, strict=True):
-            broken.update(one.unsound(keys[keys <= limit]))
-    ordered = sorted(broken)
-    for start in range(0, len(ordered), _REBUILD_BATCH):
-        progress.report("Rebuilding templates", start, len(ordered))
-        matcher.index.rebuild(ordered[start : start + _REBUILD_BATCH])
-    with_faces = store.db.keys(
-        f"SELECT key FROM photos WHERE key IN {LISTED} AND points IS NOT NULL", to_json(ordered)
-    )
-    lost = files[0].unsound(np.sort(with_faces))
-    found.problems += [
-        f"the template of photo {key} is damaged, and nothing is left to rebuild it from"
-        for key in lost
-    ]
-    if len(ordered) > len(lost):
+            broken |= dict.fromkeys(one.unsound(keys[keys <= limit]), "template")
+        return broken
+
+    rebuilt = 0
+    for span in _batches(store, progress, "Checking the templates"):
+        broken = sorted(faults(*span))
+        for start in range(0, len(broken), _REBUILD_BATCH):
+            progress.report("Checking the templates", broken[start], limits[0])
+            matcher.index.rebuild(broken[start : start + _REBUILD_BATCH])
+        lost = faults(*span) if broken else {}
+        rebuilt += len(set(broken) - set(lost))
+        found.problems += [
+            f"the {what} of photo {key} is damaged, and nothing is left to rebuild it from"
+            for key, what in sorted(lost.items())
+        ]
+    if rebuilt:
         found.repaired.append(
-            f"the templates and thumbnails of {len(ordered) - len(lost):,} photos were damaged or missing, and were rebuilt"
+            f"the templates or thumbnails of {rebuilt:,} photos were damaged or missing, "
+            "and were rebuilt"
         )
 
 
 def _sweep(store: Store, found: Verification) -> None:
     """Remove files that a crash left between their writing and their commit."""
     store.clear_abandoned_import()
-    probes = _probe_hashes(store)
-
-    def is_stray(path: Path) -> bool:
-        is_hash = len(path.name) == 64 and not path.name.strip("0123456789abcdef")
-        return path.name.endswith(".partial") or (
-            is_hash and path.name not in probes and not store.photos.with_hash(path.name)
-        )
-
-    strays = list(filter(is_stray, store.originals.files()))
-    with store.db.write():
-        probes = _probe_hashes(store) if strays else probes
-        strays = list(filter(is_stray, strays))
-        for path in strays:
-            path.unlink(missing_ok=True)
-    if strays:
-        found.repaired.append(
-            f"{len(strays):,} files left by an interrupted import or search were removed"
-        )
+    names = (path.name for path in store.originals.files())
+    count = store.discard_unused(name for name in names if re.fullmatch("[0-9a-f]{64}", name))
+    patterns = ("originals/*/.*.partial", "ensembles/.*.partial", "models/.*.partial")
+    partial = [path for pattern in patterns for path in store.folder.glob(pattern)]
+    with store.db.write():  # whoever writes such a file holds this lock
+        for path in filter(Path.exists, partial):
+            path.unlink()
+            count += 1
+    if count:
+        found.repaired.append(f"{count:,} files left by interrupted work were removed")

@@ -76,6 +76,8 @@ def _extract(archive: zipfile.ZipFile, size: int, folder: Path, progress: Progre
             raise ValueError(f"it holds {member.filename[:80]!r}")
     if DATABASE not in archive.namelist() or sum(member.file_size for member in members) > size:
         raise ValueError("it has no database, or claims more than it holds")
+    if not archive.getinfo(DATABASE).file_size:
+        raise ValueError("its database is empty")
     if shutil.disk_usage(folder).free < size:
         raise InputError(f"restoring needs {size // 10**6:,} MB, more than the disk has free")
     for done, member in enumerate(members):

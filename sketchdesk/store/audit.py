@@ -13,6 +13,12 @@ from sketchdesk.core.casework import AuditEntry
 from sketchdesk.core.plain import to_json
 from sketchdesk.store.database import LISTED, Database
 
+# SQLite lets any column hold any type, and a log that was tampered with must still be readable.
+_ENTRIES = (
+    "SELECT number, CAST(time AS TEXT), CAST(user AS TEXT), CAST(action AS TEXT), "
+    "CAST(text AS TEXT), CAST(salt AS BLOB), CAST(digest AS BLOB), CAST(chain AS BLOB) FROM audit"
+)
+
 
 @cache
 def os_user() -> str:
@@ -41,10 +47,9 @@ def _link(previous: bytes, number: int, time: str, user: str, action: str, diges
 
 
 def _entry(row: sqlite3.Row) -> AuditEntry:
-    salt = row["salt"] and row["salt"].hex()
-    number, time, user, action, text = tuple(row)[:5]
+    number, time, user, action, text, salt, digest, chain = row
     return AuditEntry(
-        number, time, user, action, text, salt, row["digest"].hex(), row["chain"].hex()
+        number, time, user, action, text, salt and salt.hex(), digest.hex(), chain.hex()
     )
 
 
@@ -67,8 +72,8 @@ class AuditLog:
     ) -> None:
         """Call inside the transaction that makes the change. The keys say what it concerns."""
         with self._db.write():
-            last = self._db.row("SELECT number, chain FROM audit ORDER BY number DESC LIMIT 1")
-            number, previous = (last[0] + 1, last[1]) if last else (1, b"")
+            last = self._db.row(f"{_ENTRIES} ORDER BY number DESC LIMIT 1")
+            number, previous = (last[0] + 1, last[-1]) if last else (1, b"")
             time, user, salt = now().isoformat(), os_user(), secrets.token_bytes(12)
             digest = _digest(salt, text)
             chain = _link(previous, number, time, user, action, digest)
@@ -79,7 +84,7 @@ class AuditLog:
 
     def latest(self, text: str = "", *, before: int | None = None, limit: int) -> list[AuditEntry]:
         rows = self._db.rows(
-            "SELECT * FROM audit WHERE number < ?1 AND (?2 = '' OR instr(lower("
+            f"{_ENTRIES} WHERE number < ?1 AND (?2 = '' OR instr(lower("
             "time || ' ' || user || ' ' || action || ' ' || coalesce(text, '')), lower(?2))) "
             "ORDER BY number DESC LIMIT ?3",
             before or len(self) + 1,
@@ -89,12 +94,11 @@ class AuditLog:
         return [_entry(row) for row in rows]
 
     def entries(self) -> Iterator[AuditEntry]:
-        return map(_entry, self._db.stream("SELECT * FROM audit ORDER BY number"))
+        return map(_entry, self._in_order())
 
     def about(self, case: int | None, runs: Iterable[int]) -> list[AuditEntry]:
         rows = self._db.rows(
-            f"SELECT * FROM audit WHERE run IN {LISTED} "
-            "UNION SELECT * FROM audit WHERE case_key = ? ORDER BY number",
+            f"{_ENTRIES} WHERE run IN {LISTED} UNION {_ENTRIES} WHERE case_key = ? ORDER BY 1",
             to_json(list(runs)),
             case,
         )
@@ -117,16 +121,16 @@ class AuditLog:
             )
         )
         previous, expected = b"", 1
-        for row in self._db.stream("SELECT * FROM audit ORDER BY number"):
-            number, time, user, action, text, salt, digest, chain = tuple(row)[:8]
+        for number, time, user, action, text, salt, digest, chain in self._in_order():
             if number != expected:
                 yield f"audit entries {expected} to {number - 1} are missing"
-            elif not isinstance(digest, bytes) or chain != _link(
-                previous, number, str(time), str(user), str(action), digest
-            ):
+            elif chain != _link(previous, number, time, user, action, digest):
                 yield f"audit entry {number} breaks the chain"
             elif text is None and number not in erased:
                 yield f"the text of audit entry {number} was blanked without an expungement"
-            elif text is not None and digest != _digest(salt or b"", str(text)):
+            elif text is not None and digest != _digest(salt or b"", text):
                 yield f"the text of audit entry {number} was altered"
-            previous, expected = chain if isinstance(chain, bytes) else b"", number + 1
+            previous, expected = chain, number + 1
+
+    def _in_order(self) -> Iterator[sqlite3.Row]:
+        return self._db.stream(f"{_ENTRIES} ORDER BY number")

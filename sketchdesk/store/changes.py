@@ -56,8 +56,10 @@ class Recorder:
             }
             if "id" in values:
                 values["id"] = PeopleTable(self._db).free_id(values["id"])
-            if "person" in values and self._row("people", values["person"])["id"] is None:
-                del values["person"]
+            if "person" in values:
+                values["person"] = PeopleTable(self._db).survivor(values["person"])
+                if self._row("people", values["person"])["id"] is None:
+                    del values["person"]
             self._update(change.table, change.key, values)
 
     def _row(self, table: str, key: int) -> Any:

@@ -1,7 +1,9 @@
 """Transactions on the workspace's SQLite file, from any thread or process."""
 
+import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -11,10 +13,13 @@ import numpy as np
 from filelock import FileLock
 
 from sketchdesk.core.arrays import Vector
-from sketchdesk.core.errors import WorkspaceError
+from sketchdesk.core.errors import InputError, WorkspaceError
+from sketchdesk.core.files import printable
 
 FORMAT_VERSION = 1
 _WAIT_SECONDS = 120
+_VACUUMING = threading.Lock()
+_DAMAGED = "is damaged: restore the workspace from a backup"
 
 LISTED = "(SELECT value FROM json_each(?))"
 """SQL for a list of any length, passed as one JSON value: `WHERE key IN {LISTED}`."""
@@ -36,6 +41,7 @@ class Database:
             )
         if version == 0:
             self._create()
+        self.run("PRAGMA journal_mode = WAL")  # a restored copy arrives without it
 
     def read(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view, which blocks no writer."""
@@ -48,7 +54,7 @@ class Database:
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         with self._connection() as connection:
-            return connection.execute(sql, values).fetchall()
+            return _execute(connection, sql, *values).fetchall()
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
         rows = self.rows(sql, *values)
@@ -64,7 +70,7 @@ class Database:
     def stream(self, sql: str, *values: Any) -> Iterator[sqlite3.Row]:
         """Many rows in flat memory."""
         with self._connection() as connection:
-            yield from connection.execute(sql, values)
+            yield from _execute(connection, sql, *values)
 
     def run(self, sql: str, *values: Any) -> None:
         self.rows(sql, *values)
@@ -72,7 +78,7 @@ class Database:
     def insert(self, table: str, **values: Any) -> int:
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         with self._connection() as connection:
-            return connection.execute(sql, tuple(values.values())).lastrowid or 0
+            return _execute(connection, sql, *values.values()).lastrowid or 0
 
     def update(self, table: str, key: int, values: Mapping[str, Any]) -> None:
         if values:
@@ -93,15 +99,30 @@ class Database:
 
     def scrub(self) -> None:
         """Rewrite the file and empty the log, so that no deleted byte lingers in either."""
-        self.run("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise WorkspaceError(
-                "another program is still reading the workspace; close it, and the erasure "
-                "will finish when the workspace is next opened"
-            )
+        with _VACUUMING, self._connection() as connection:
+            folder = str(self.path.parent)
+            try:
+                # VACUUM works on a whole copy: too large for memory, too private for /tmp.
+                if printable(folder) == folder:
+                    quoted = folder.replace("'", "''")
+                    connection.execute(f"PRAGMA temp_store_directory = '{quoted}'")
+                    connection.execute("PRAGMA temp_store = FILE")
+                connection.execute("VACUUM")
+            finally:
+                connection.execute("PRAGMA temp_store = MEMORY")
+                connection.execute("PRAGMA temp_store_directory = ''")
+        deadline = time.monotonic() + _WAIT_SECONDS
+        # SQLite waits for readers, but gives up at once if another program is checkpointing.
+        while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            if time.monotonic() > deadline:
+                raise WorkspaceError(
+                    "another program is still reading the workspace; close it, and the erasure "
+                    "will finish when the workspace is next opened"
+                )
+            time.sleep(0.05)
 
     def copy_to(self, path: Path) -> None:
-        self.run("VACUUM INTO ?", str(path))
+        self.run("VACUUM INTO CAST(? AS TEXT)", os.fsencode(path))
 
     def close(self) -> None:
         while self._idle:
@@ -111,6 +132,9 @@ class Database:
         schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         with FileLock(self.path.with_name(".create.lock")), self._connection() as connection:
             if connection.execute("PRAGMA user_version").fetchone()[0] == 0:
+                # Starting afresh would make `verify` sweep the originals away as strays.
+                if any(self.path.with_name(name).exists() for name in ("originals", "templates")):
+                    raise WorkspaceError(f"{self.path}: {_DAMAGED}")
                 connection.executescript(
                     f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema} "
                     f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
@@ -156,18 +180,27 @@ class Database:
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
+            connection.execute("PRAGMA temp_store = MEMORY")  # or sorted names spill into /tmp
             return connection
+
+
+def _execute(connection: sqlite3.Connection, sql: str, *values: Any) -> sqlite3.Cursor:
+    try:
+        return connection.execute(sql, values)
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object[:80]!a} is not valid Unicode text") from error
+    except OverflowError as error:
+        raise InputError("that number is too large") from error
 
 
 def _cause(error: sqlite3.Error) -> str:
     unwritable = "cannot be written, and even a search must be logged: check its permissions"
-    damaged = "is damaged: restore the workspace from a backup"
     causes = {
         sqlite3.SQLITE_FULL: "the disk is full: free some space and try again",
         sqlite3.SQLITE_READONLY: unwritable,
         sqlite3.SQLITE_CANTOPEN: unwritable,
-        sqlite3.SQLITE_CORRUPT: damaged,
-        sqlite3.SQLITE_NOTADB: damaged,
+        sqlite3.SQLITE_CORRUPT: _DAMAGED,
+        sqlite3.SQLITE_NOTADB: _DAMAGED,
         sqlite3.SQLITE_IOERR: "the disk failed to read or write: check that it is not full",
         sqlite3.SQLITE_BUSY: "another program has kept it locked for two minutes",
     }

@@ -1,13 +1,8 @@
 """Take a person out of every table. `Eraser.erase` runs inside one write transaction."""
 
 import json
-import re
 import sqlite3
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePath
-
-import numpy as np
 
 from sketchdesk.core.casework import Case, Review
 from sketchdesk.core.plain import from_json, to_json
@@ -15,72 +10,30 @@ from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
-from sketchdesk.store.reviews import save_review
+from sketchdesk.store.mentions import Mentions, file_name, ids_of
+from sketchdesk.store.reviews import REVIEW_ACTIONS, save_review
 from sketchdesk.store.runs import unpack_keys
+from sketchdesk.store.subjects import Subject
 
-# Anything shorter would also blank unrelated numbers and words in other people's notes.
-_SHORTEST_TERM = 4
-_BLANK_PHOTO = dict.fromkeys(
-    (
-        "person",
-        "reason",
-        "sha256",
-        "path",
-        "source",
-        "stamp",
-        "claim",
-        "points",
-        "photo_date",
-        "booking_number",
-    )
-)
-# These entries never hold users' text, and the log's own checks need them.
-_SEALS = ("search", "redact run", "erase entries", "expunge")
-
-
-def _terms(people: list[sqlite3.Row], photos: list[sqlite3.Row]) -> Iterator[str]:
-    """Patterns for how someone may be named in free text: by id, by name, or by a photo's file."""
-    texts = [row[name] for row in people for name in ("id", "former_id", "given_id")]
-    for photo in photos:
-        texts += [photo["path"], photo["source"], photo["booking_number"], photo["sha256"].hex()]
-        texts.append(
-            PurePath(photo["path"]).name if PurePath(photo["path"]).stem in texts else None
-        )
-    yield from (re.escape(text) for text in texts if text and len(text) >= _SHORTEST_TERM)
-    for name in filter(None, (row["name"] for row in people)):
-        words = re.findall(r"[^\W_]+", name)
-        orders = (words[turn:] + words[:turn] for turn in range(len(words)))
-        yield from (r"[\W_]{1,3}".join(order) for order in orders)
-        yield re.escape(name)
+_PHOTO_COLUMNS = (
+    "person", "reason", "sha256", "path", "source", "stamp", "claim", "points", "photo_date",
+    "booking_number",
+)  # fmt: skip
+_BLANK_PHOTO = dict.fromkeys(_PHOTO_COLUMNS) | {"state": "expunged", "linked": False}
+# These entries never name anyone in the gallery, and the log's own checks need them.
+_SEALS = ("search", "redact run", "erase entries", *REVIEW_ACTIONS)
 
 
 class Eraser:
-    def __init__(self, store: Store, people: Iterable[int], photos: Iterable[int] = ()) -> None:
-        self._store, self._db = store, store.db
-        listed = to_json(list(people))
-        self.people = self._db.rows(
-            f"SELECT * FROM people WHERE key IN {LISTED} OR merged_into IN {LISTED}", listed, listed
-        )
-        self._people = [row["key"] for row in self.people]
-        own = self._db.column(
-            f"SELECT sha256 FROM photos WHERE person IN {LISTED} OR (key IN {LISTED} AND sha256 IS NOT NULL)",
-            *(to_json(self._people), to_json(list(photos))),
-        )
-        self.hashes = {digest.hex() for digest in own}
-        # The same picture under another id shows this person all the same.
-        self.photos = [
-            row for digest in sorted(self.hashes) for row in store.photos.with_hash(digest)
-        ]
-        self._photos = [row["key"] for row in self.photos]
-        terms = sorted(set(_terms(self.people, self.photos)), key=len, reverse=True)
-        self._mention = re.compile(
-            rf"(?<![^\W_])(?:{'|'.join(terms) or '(?!)'})(?![^\W_])", re.IGNORECASE
-        )
+    def __init__(self, store: Store, subject: Subject) -> None:
+        self._store, self._db, self._hashes = store, store.db, subject.hashes
+        self._people = [row["key"] for row in subject.people]
+        self._photos = [row["key"] for row in subject.photos]
+        self._ids = ids_of(subject.people)
+        self._files = {file_name(row["path"]).casefold() for row in subject.photos}
+        mentions = Mentions(subject.people, subject.photos)
+        self._is_named_in, self.scrub = mentions.found_in, mentions.scrub
         self.runs: list[int] = []
-        self.trainings: list[int] = []
-
-    def scrub(self, text: str) -> str:
-        return self._mention.sub(f"[{REMOVED}]", text)
 
     def erase(self) -> None:
         self._erase_runs()
@@ -89,7 +42,7 @@ class Eraser:
         self._erase_training_pairs()
         self._erase_audit_texts()
         for key in self._photos:
-            self._db.update("photos", key, {**_BLANK_PHOTO, "state": "expunged", "linked": False})
+            self._db.update("photos", key, _BLANK_PHOTO)
         for key in self._people:
             self._store.people.blank(key)
 
@@ -105,7 +58,7 @@ class Eraser:
 
     def scrub_copies(self) -> None:
         for rowid, path in self._db.rows("SELECT rowid, path FROM copies"):
-            if self._mention.search(path):
+            if self._is_named_in(path):
                 self._db.run("UPDATE copies SET path = ? WHERE rowid = ?", self.scrub(path), rowid)
 
     def _erase_runs(self) -> None:
@@ -113,25 +66,17 @@ class Eraser:
         for key, title, hashes, listed_photos, listed_people in self._db.rows(
             "SELECT key, title, hashes, photos, people FROM runs"
         ):
-            ranked = zip(
-                unpack_keys(listed_photos).tolist(),
-                unpack_keys(listed_people).tolist(),
-                strict=True,
-            )
-            ranks = {
-                rank
-                for rank, (photo, person) in enumerate(ranked, 1)
-                if photo in photos or person in people
-            }
-            if ranks or self._mention.search(title) or not self.hashes.isdisjoint(hashes.split()):
-                remaining = np.where(
-                    np.isin(np.arange(1, len(listed_people) // 8 + 1), list(ranks)),
-                    0,
-                    unpack_keys(listed_people),
-                )
-                self._store.runs.redact(
-                    self._redacted(self._store.runs.get(key), ranks), remaining.tolist()
-                )
+            owners = unpack_keys(listed_people).tolist()
+            ranked = enumerate(zip(unpack_keys(listed_photos).tolist(), owners, strict=True), 1)
+            ranks = {rank for rank, (photo, owner) in ranked if photo in photos or owner in people}
+            # The title leaves out images that are switched off.
+            may_hold = " " in hashes or hashes in self._hashes or self._is_named_in(title)
+            if not (ranks or may_hold):
+                continue
+            run = self._store.runs.get(key)
+            if (redacted := self._redacted(run, ranks)) != run:
+                left = [0 if rank in ranks else owner for rank, owner in enumerate(owners, 1)]
+                self._store.runs.redact(redacted, left)
                 self._drop_assessments(key, ranks)
                 self.runs.append(key)
 
@@ -142,13 +87,13 @@ class Eraser:
             else one
             for one in run.candidates
         )
-        gone = [tile.name for tile in run.query.tiles if tile.sha256 in self.hashes]
+        gone = [tile.name for tile in run.query.tiles if tile.sha256 in self._hashes]
         notes = tuple(self.scrub(note) for note in run.notes if not note.startswith(tuple(gone)))
         return replace(run, candidates=candidates, query=self._cleared(run.query), notes=notes)
 
     def _cleared(self, query: Query) -> Query:
         def cleared(tile: Tile) -> Tile:
-            if tile.sha256 in self.hashes:
+            if tile.sha256 in self._hashes:
                 return Tile(
                     REMOVED, "", weight=tile.weight, enabled=tile.enabled, unlike=tile.unlike
                 )
@@ -160,7 +105,11 @@ class Eraser:
         for record in self._db.column("SELECT record FROM reviews WHERE run = ?", run):
             review = from_json(Review, record)
             kept = {rank: view for rank, view in review.assessments.items() if rank not in ranks}
-            save_review(self._db, replace(review, assessments=kept))
+            self._redact_review(review, replace(review, assessments=kept))
+
+    def _redact_review(self, review: Review, redacted: Review) -> None:
+        if redacted != review:
+            save_review(self._db, self._store.audit, "redact review", redacted)
 
     def _erase_casework(self) -> None:
         for record in self._db.column("SELECT record FROM reviews"):
@@ -169,10 +118,8 @@ class Eraser:
                 rank: replace(view, comment=self.scrub(view.comment))
                 for rank, view in review.assessments.items()
             }
-            if (
-                scrubbed := replace(review, assessments=views, comment=self.scrub(review.comment))
-            ) != review:
-                save_review(self._db, scrubbed)
+            comment = self.scrub(review.comment)
+            self._redact_review(review, replace(review, assessments=views, comment=comment))
         for key, record in self._db.rows("SELECT key, record FROM cases"):
             case = from_json(Case, record)
             case = replace(
@@ -200,29 +147,36 @@ class Eraser:
             photos,
         )
         self._db.run(f"DELETE FROM import_notes WHERE photo IN {LISTED}", photos)
-        notes = self._db.rows("SELECT rowid, path || ' ' || reason FROM import_notes")
-        named = [rowid for rowid, text in notes if self._mention.search(text)]
+        notes = self._db.stream("SELECT rowid, path, reason FROM import_notes WHERE photo IS NULL")
+        named = [rowid for rowid, path, reason in notes if self._is_own_note(path, reason)]
         self._db.run(f"DELETE FROM import_notes WHERE rowid IN {LISTED}", to_json(named))
         for key, request in self._db.rows("SELECT key, request FROM imports"):
             values = json.loads(request)
             values["sources"] = [self.scrub(source) for source in values["sources"]]
+            values["table"] = values["table"] and self.scrub(values["table"])
             self._db.update("imports", key, {"request": to_json(values)})
 
+    def _is_own_note(self, path: str, reason: str) -> bool:
+        """A table's row is known by its id, or by its file as the table spells it."""
+        is_row = reason.startswith("line ")
+        return self._is_named_in(f"{path} {reason}") or (
+            is_row and (path in self._ids or file_name(path).casefold() in self._files)
+        )
+
     def _erase_training_pairs(self) -> None:
-        ids = {row[name] for row in self.people for name in ("id", "former_id", "given_id")}
-        for rowid, training, person, photo in self._db.rows(
-            "SELECT rowid, training, person, photo FROM training_pairs"
+        for rowid, person, photo in self._db.rows(
+            "SELECT rowid, person, photo FROM training_pairs"
         ):
-            if photo.hex() in self.hashes or person in ids or self._mention.search(person):
+            if photo.hex() in self._hashes or person in self._ids or self._is_named_in(person):
                 self._db.run("DELETE FROM training_pairs WHERE rowid = ?", rowid)
-                self.trainings.append(training)
 
     def _erase_audit_texts(self) -> None:
         rows = self._db.rows(
-            f"SELECT number, text, coalesce(person, photo) FROM audit WHERE text IS NOT NULL AND (person IN {LISTED} "
-            f"OR photo IN {LISTED} OR (person IS NULL AND photo IS NULL AND action NOT IN {LISTED}))",
+            "SELECT number, text, coalesce(person, photo) FROM audit WHERE text IS NOT NULL "
+            f"AND (person IN {LISTED} OR photo IN {LISTED} "
+            f"OR (person IS NULL AND photo IS NULL AND action NOT IN {LISTED}))",
             *map(to_json, (self._people, self._photos, _SEALS)),
         )
         self._store.audit.erase(
-            number for number, text, is_theirs in rows if is_theirs or self._mention.search(text)
+            number for number, text, is_theirs in rows if is_theirs or self._is_named_in(text)
         )

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import Sex
 from sketchdesk.core.plain import to_json
 from sketchdesk.core.queries import Filters
 from sketchdesk.store.database import LISTED, Database
@@ -65,16 +66,18 @@ def _or_unknown(column: str, test: str, *values: Any) -> Clause:
 def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
     clauses = []
     if filters.sex:
+        if filters.sex not in get_args(Sex):
+            raise InputError(f"{filters.sex!r} is not a sex: write M, F or X")
         clauses.append(_or_unknown("sex", "sex IN (?, 'X')", filters.sex))
     if filters.age:
         day, margin = filters.offence_date or date.today(), filters.age_margin
-        oldest = _years_before(day, filters.age[1] + margin + 1)
-        youngest = _years_before(day, filters.age[0] - margin)
+        oldest = _years_before(day, max(filters.age) + margin + 1)
+        youngest = _years_before(day, min(filters.age) - margin)
         clauses.append(
             _or_unknown("birth_date", "birth_date > ? AND birth_date <= ?", oldest, youngest)
         )
     if filters.height_cm:
-        (low, high), margin = filters.height_cm, filters.height_margin_cm
+        (low, high), margin = sorted(filters.height_cm), filters.height_margin_cm
         clauses.append(
             _or_unknown("height_cm", "height_cm BETWEEN ? AND ?", low - margin, high + margin)
         )

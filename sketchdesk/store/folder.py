@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,9 @@ from filelock import FileLock, Timeout
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
 from sketchdesk.core.files import printable
+from sketchdesk.core.plain import from_json
 from sketchdesk.core.progress import Progress
+from sketchdesk.core.queries import Query
 from sketchdesk.store.audit import AuditLog, now
 from sketchdesk.store.database import Database
 from sketchdesk.store.originals import Originals, read_if_intact
@@ -27,11 +29,18 @@ from sketchdesk.store.runs import RunTable
 from sketchdesk.store.templates import TemplateFiles
 
 DATABASE = "workspace.sqlite"
+SCRATCH = ".scratch"
 THUMBNAIL_BYTES = 5116
 
 
 def is_workspace(folder: Path) -> bool:
     return (folder / DATABASE).is_file()
+
+
+def contents(folder: Path) -> list[str]:
+    """What keeps a folder from being empty. The root of a fresh volume counts as empty."""
+    names = os.listdir(folder)
+    return [name for name in names if not name.startswith(".") and name != "lost+found"]
 
 
 class Store:
@@ -64,10 +73,35 @@ class Store:
         found = (self.original_of(photo) for photo in self.photos.with_hash(digest))
         return self.originals.read(digest) or next(filter(None, found), None)
 
+    def probe_hashes(self) -> set[str]:
+        """The images of all runs and saved queries."""
+        in_runs = " ".join(self.db.column("SELECT DISTINCT hashes FROM runs")).split()
+        saved = self.db.column("SELECT query FROM saved_queries")
+        tiles = (tile for query in saved for tile in from_json(Query, query).tiles)
+        return {*in_runs, *(tile.sha256 for tile in tiles)} - {""}
+
+    def discard_unused(self, digests: Iterable[str]) -> int:
+        """Delete those of these originals that no photo or query names, and count them."""
+        unused = [digest for digest in digests if not self.photos.with_hash(digest)]
+        unused = sorted(set(unused) - self.probe_hashes()) if unused else []
+        if unused:
+            with self.db.write():  # nothing is between its writing and its commit now
+                probes = self.probe_hashes()
+                unused = [
+                    one for one in unused if one not in probes and not self.photos.with_hash(one)
+                ]
+                for digest in unused:
+                    self.originals.discard(digest)
+        return len(unused)
+
     def revision(self) -> int:
         """Grows with every change to the gallery."""
         revision: int = self.db.value("SELECT revision FROM totals")
         return revision
+
+    def touch(self) -> None:
+        """For a change that the tables' triggers do not see."""
+        self.db.run("UPDATE totals SET revision = revision + 1")
 
     def expungements(self) -> int:
         """Work that read faces before this number changed must not store what it made."""
@@ -103,12 +137,14 @@ class Store:
             raise InputError(
                 f"there is no folder {printable(path.parent)} to write {printable(path.name)} in"
             )
+        if path.is_dir():
+            raise InputError(f"{printable(path)} is a folder: name a file")
         if path.resolve().is_relative_to(self.folder.resolve()):
             raise InputError("choose a place outside the workspace's own folder")
 
     def log_model_change(self, action: str, text: str) -> None:
         self.audit.add(action, text)
-        self.db.run("UPDATE totals SET revision = revision + 1")
+        self.touch()
 
     def salted(self, kind: str, value: str, salt: str | None = None) -> bytes:
         text = json.dumps([kind, unicodedata.normalize("NFC", value)])
@@ -127,17 +163,19 @@ class Store:
         while not _acquired(lock, 0.2):
             progress.report("Waiting for another import to finish")
         try:
-            self.originals.clear_staged()
-            yield
+            self._clear_import()
+            try:
+                yield
+            finally:
+                self._clear_import()
         finally:
-            self.originals.clear_staged()
             lock.release()
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A temporary folder inside the workspace, as private as the rest of it."""
         with TemporaryDirectory(
-            prefix=".scratch", dir=self.folder, ignore_cleanup_errors=True
+            prefix=SCRATCH, dir=self.folder, ignore_cleanup_errors=True
         ) as name:
             yield Path(name)
 
@@ -145,8 +183,10 @@ class Store:
         """An import that is still running tidies up after itself."""
         lock = FileLock(self.folder / "import.lock")
         if _acquired(lock, 0):
-            self.originals.clear_staged()
-            lock.release()
+            try:
+                self._clear_import()
+            finally:
+                lock.release()
 
     def close_files(self) -> None:
         """Let go of the memory maps. They open again when needed."""
@@ -157,6 +197,10 @@ class Store:
     def close(self) -> None:
         self.close_files()
         self.db.close()
+
+    def _clear_import(self) -> None:
+        self.discard_unused(self.originals.announced())
+        self.originals.clear_staged()
 
 
 def _each_or_none(runs: Sequence[int]) -> Sequence[int | None]:
@@ -177,7 +221,7 @@ def _start(folder: Path, *, create: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise WorkspaceError(f"{folder} is a file, so it cannot be a workspace")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    others = [name for name in os.listdir(folder) if not name.startswith((".", DATABASE))]
+    others = [name for name in contents(folder) if not name.startswith(DATABASE)]
     if others and not is_workspace(folder):
         raise WorkspaceError(f"{folder} holds other files: a new workspace needs an empty folder")
     folder.chmod(0o700)

@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sketchdesk.core.files import replacing
@@ -28,6 +29,7 @@ class Originals:
     def __init__(self, workspace: Path) -> None:
         self.folder = workspace / "originals"
         self._incoming = workspace / "incoming"
+        self._announced = self._incoming / "announced"
 
     def path(self, digest: str) -> Path:
         return self.folder / digest[:2] / digest
@@ -55,6 +57,17 @@ class Originals:
             file.flush()
             os.fsync(file.fileno())
         return path
+
+    def announce(self, digests: Iterable[str]) -> None:
+        """List what is about to be admitted, so that it can be found if the commit never comes."""
+        if listed := "\n".join(digests):
+            self._announced.write_text(listed, encoding="ascii")
+
+    def announced(self) -> list[str]:
+        try:
+            return re.findall("[0-9a-f]{64}", self._announced.read_text("ascii", "replace"))
+        except FileNotFoundError:
+            return []
 
     def admit(self, digest: str, staged: Path) -> None:
         path = self.path(digest)

@@ -7,11 +7,12 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import fields
 from datetime import date
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import quote
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Details
-from sketchdesk.store.database import Database
+from sketchdesk.store.database import LISTED, Database
 
 DETAIL_FIELDS = tuple(field.name for field in fields(Details))
 MOST_FOUND = 2000
@@ -37,6 +38,11 @@ def words_of(text: str) -> list[str]:
 def _index_words(person_id: str | None, name: str | None) -> set[str]:
     words = words_of(f"{person_id or ''} {name or ''}")
     return {*words, *(word.lstrip("0") or "0" for word in words)}
+
+
+def left_mark(collection: str) -> str:
+    """The word in `edited` which says that a user took the person out of this collection."""
+    return f"left:{quote(collection)}"
 
 
 def detail_columns(details: Details) -> dict[str, Any]:
@@ -73,6 +79,16 @@ class PeopleTable:
             raise InputError(f"there is no person with the id {person_id!r}")
         return self.survivor(key)
 
+    def key_with(self, column: Literal["given_id", "folder"], value: str | None) -> int | None:
+        """Whom imports know by this value, leaving out the people of undone imports."""
+        key: int | None = self._db.value(
+            f"SELECT key FROM people WHERE {column} = ? AND id IS NOT NULL", value
+        )
+        return key
+
+    def edited(self, key: int) -> set[str]:
+        return set(self.row(key)["edited"].split())
+
     def survivor(self, key: int) -> int:
         return self._db.value("SELECT merged_into FROM people WHERE key = ?", key) or key
 
@@ -104,26 +120,29 @@ class PeopleTable:
         self._index(key, *(_index_words(row["id"], row["name"]) for row in (before, after)))
 
     def blank(self, key: int) -> None:
-        self.update(key, dict.fromkeys((*_NAMING, *DETAIL_FIELDS)))
+        self.update(key, dict.fromkeys((*_NAMING, *DETAIL_FIELDS)) | {"edited": ""})
         self._db.run("DELETE FROM collections WHERE person = ?", key)
 
     def retire_those_undone(self) -> None:
         """Free the ids of people who are left with nothing but photos of undone imports."""
-        for key, person_id, name in self._db.rows(
-            "SELECT key, id, name FROM people WHERE photos = 0 AND id IS NOT NULL "
+        retired = self._db.column(
+            "SELECT key FROM people WHERE photos = 0 AND id IS NOT NULL "
             "AND merged_into IS NULL AND NOT EXISTS "
             "(SELECT 1 FROM photos WHERE person = people.key AND state != 'undone')"
+        )
+        for key, person_id in self._db.rows(
+            f"SELECT key, id FROM people WHERE key IN {LISTED} OR merged_into IN {LISTED}",
+            *[json.dumps(retired)] * 2,
         ):
-            self._index(key, _index_words(person_id, name), set())
-            self._db.run(
-                "UPDATE people SET former_id = id, id = NULL, given_id = NULL, folder = NULL "
-                "WHERE key = ?1 OR merged_into = ?1",
-                key,
-            )
+            self.update(key, {"former_id": person_id, "id": None})
 
     def find(self, text: str) -> list[int]:
         """People with photos whose id or name has a word starting with each word of `text`."""
-        exact = self._db.column("SELECT key FROM people WHERE id = ? AND photos > 0", text.strip())
+        exact = self._db.column(
+            "SELECT key FROM people WHERE photos > 0 AND key = "
+            "(SELECT coalesce(merged_into, key) FROM people WHERE id = ?)",
+            text.strip(),
+        )
         words = sorted(set(words_of(text)), key=self._how_common)
         if not words:
             return exact

@@ -11,7 +11,10 @@ from sketchdesk.core.people import Landmarks, Photo
 from sketchdesk.core.runs import REMOVED
 from sketchdesk.store.database import Database
 
-_WITH_PERSON = "SELECT photos.*, coalesce(id, former_id) AS id FROM photos LEFT JOIN people ON people.key = person"
+_WITH_PERSON = (
+    "SELECT photos.*, coalesce(id, former_id) AS id "
+    "FROM photos LEFT JOIN people ON people.key = person"
+)
 _BY_HASH = "substr(sha256, 1, 8) = substr(?1, 1, 8) AND sha256 = ?1"
 
 

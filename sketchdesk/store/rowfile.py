@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -21,24 +21,14 @@ class RowFile:
     def __init__(self, path: Path, width: int, *, checked: bool = True) -> None:
         self.path, self.width = path, width
         self._stride = width + _CHECK_BYTES * checked
-        self._map: Matrix = np.zeros((0, self._stride), np.int8)
+        self.close()
 
     def __len__(self) -> int:
-        try:
-            return self.path.stat().st_size // self._stride
-        except FileNotFoundError:
-            return 0
+        return self._state()[1] // self._stride
 
     def mapped(self) -> Matrix:
         """Every row, as int8, without reading any."""
-        count, rows = len(self), self._map
-        if count != len(rows):
-            shape = (count, self._stride)
-            rows = (
-                np.asarray(np.memmap(self.path, np.int8, "r", shape=shape)) if count else rows[:0]
-            )
-            self._map = rows
-        return rows[:, : self.width]
+        return self._whole_rows()[:, : self.width]
 
     def read(self, keys: Vector) -> Matrix:
         """A copy of these rows; zeros for those past the end."""
@@ -65,17 +55,38 @@ class RowFile:
             file.flush()
             os.fsync(file.fileno())
 
+    def wipe(self, keys: Iterable[int], *, beyond: int) -> None:
+        """These rows, and all from `beyond` on; also one that the file ends in the middle of."""
+        end = -(-self._state()[1] // self._stride)
+        self.write({key: b"" for key in (*keys, *range(beyond, end)) if key < end})
+
     def is_sound(self, key: int) -> bool:
         """Whether the row was written and still has its checksum."""
-        rows = self._map if key < len(self._map) else self._remapped()
+        rows = self._whole_rows()
         if key >= len(rows):
             return False
         row = rows[key].tobytes()
         return zlib.crc32(row[: self.width]) == int.from_bytes(row[self.width :], "little")
 
     def close(self) -> None:
-        self._map = np.zeros((0, self._stride), np.int8)
+        self._map: tuple[tuple[int, int], Matrix] = (0, 0), np.zeros((0, self._stride), np.int8)
 
-    def _remapped(self) -> Matrix:
-        self.mapped()
-        return self._map
+    def _state(self) -> tuple[int, int]:
+        try:
+            status = self.path.stat()
+        except FileNotFoundError:
+            return 0, 0
+        return status.st_ino, status.st_size
+
+    def _whole_rows(self) -> Matrix:
+        """Touching an old map of a file that was cut short would kill the program."""
+        state, (mapped_at, rows) = self._state(), self._map
+        if state != mapped_at:
+            shape = state[1] // self._stride, self._stride
+            rows = (
+                np.asarray(np.memmap(self.path, np.int8, "r", shape=shape))
+                if shape[0]
+                else np.zeros(shape, np.int8)
+            )
+            self._map = state, rows
+        return rows

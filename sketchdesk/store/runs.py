@@ -85,6 +85,7 @@ class RunTable:
             if not str(text).endswith(_seal(record)):
                 yield f"run {key} differs from what the audit log recorded"
         for key in self._db.column(
-            "SELECT DISTINCT run FROM audit WHERE run IS NOT NULL AND run NOT IN (SELECT key FROM runs)"
+            "SELECT DISTINCT run FROM audit "
+            "WHERE run IS NOT NULL AND run NOT IN (SELECT key FROM runs)"
         ):
             yield f"run {key} is in the audit log, but was deleted"

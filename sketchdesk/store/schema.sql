@@ -16,12 +16,12 @@ CREATE TABLE people (
     folder TEXT,                        -- the folder that an import took as this person
     merged_into INTEGER REFERENCES people,
     photos INTEGER NOT NULL DEFAULT 0,  -- how many are enrolled
-    edited TEXT NOT NULL DEFAULT '',    -- the fields that a user set, which imports leave alone
+    edited TEXT NOT NULL DEFAULT '',    -- fields set and collections left by a user: imports leave them
     name TEXT, sex TEXT, birth_date TEXT, height_cm INTEGER, weight_kg INTEGER,
     eyes TEXT, hair TEXT, marks TEXT, extra TEXT
 );
-CREATE UNIQUE INDEX people_by_given_id ON people (given_id) WHERE given_id IS NOT NULL;
-CREATE UNIQUE INDEX people_by_folder ON people (folder) WHERE folder IS NOT NULL;
+CREATE UNIQUE INDEX people_by_given_id ON people (given_id) WHERE given_id IS NOT NULL AND id IS NOT NULL;
+CREATE UNIQUE INDEX people_by_folder ON people (folder) WHERE folder IS NOT NULL AND id IS NOT NULL;
 CREATE INDEX people_merged ON people (merged_into) WHERE merged_into IS NOT NULL;
 CREATE INDEX people_hidden ON people (key) WHERE photos = 0;
 

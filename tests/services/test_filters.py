@@ -1,0 +1,81 @@
+"""Person n was born on 25 March 1959 + n, is 159 + n cm tall, and was photographed in 2000 + n."""
+
+from datetime import date
+
+import pytest
+
+from sketchdesk import Case, Details, Filters, InputError
+from tests.support import place, ranked, write_table
+
+
+@pytest.fixture
+def search(workspace, sample):
+    workspace.enroll(sample.photo_of("101", 0))
+
+    def people_left(case=None, **filters):
+        """Person 101, of whom nothing is known, must always be among them."""
+        run = workspace.search(sample.sketch_of("007"), filters=Filters(**filters), case=case)
+        left = sorted(map(int, ranked(run)))
+        assert (run.people, run.filtered_out) == (len(left), 25 - len(left))
+        assert left.pop() == 101
+        return left
+
+    return people_left
+
+
+def test_sex(search):
+    assert search(sex="M") == list(range(1, 25, 2))
+    with pytest.raises(InputError, match="not a sex"):
+        search(sex="male")
+
+
+def test_age_changes_on_the_birthday(search):
+    exact = {"age": (30, 31), "age_margin": 0}
+    assert search(**exact, offence_date=date(2000, 3, 25)) == [10, 11]
+    assert search(**exact, offence_date=date(2000, 3, 24)) == [9, 10]
+    assert search(**exact, offence_date=date(2000, 2, 29)) == [9, 10]
+    assert search(age=(31, 30), offence_date=date(2000, 3, 25)) == list(range(5, 17))
+
+
+def test_age_is_taken_on_the_cases_date(search, workspace):
+    workspace.cases.create(Case("C1", offence_date=date(1990, 6, 1)))
+    assert search("C1", age=(30, 30), age_margin=0) == [1]
+
+
+def test_height_includes_both_ends(search):
+    assert search(height_cm=(165, 167), height_margin_cm=0) == [6, 7, 8]
+    assert search(height_cm=(170, 170)) == list(range(3, 20))
+
+
+def test_colours_keep_the_unknown(search):
+    assert search(eyes=("BLU",)) == [n for n in range(1, 25) if n % 3]
+    assert search(eyes=("green", "brown")) == [n for n in range(1, 25) if n % 3 != 1]
+    assert search(hair=("red",)) == list(range(1, 25))
+
+
+def test_every_word_must_be_in_the_marks(search, workspace):
+    for person, marks in (("001", "Scar, LEFT cheek"), ("002", "scar chin"), ("003", "oscar left")):
+        workspace.editing.set_details(person, Details(marks=marks))
+    assert search(marks=("left scar",))[:2] == [1, 4]
+
+
+def test_photo_dates_include_both_ends_and_filters_combine(search):
+    span = {"photo_from": date(2003, 6, 15), "photo_until": date(2006, 6, 15)}
+    assert search(**span) == [3, 4, 5, 6]
+    assert search(**span, sex="F", height_cm=(150, 163), height_margin_cm=0) == [4]
+
+
+def test_collections(search, workspace):
+    workspace.editing.set_collection("A", ["001", "101"])
+    workspace.editing.set_collection("B's", ["002"])
+    assert (search(collections=("A",)), search(collections=("A", "B's"))) == ([1], [1, 2])
+    with pytest.raises(InputError, match="no collection named 'C'"):
+        search(collections=("C",))
+
+
+def test_a_date_chooses_among_one_persons_photos(workspace, sample, tmp_path):
+    rows = ["file", "person id", "photo date"], ["new.jpg", "007", "2025-01-01"]
+    folder = place(sample, tmp_path / "in", {"new.jpg": (7, 1)})
+    workspace.enroll(folder, table=write_table(tmp_path / "t.csv", *rows))
+    run = workspace.search(sample.sketch_of("007"), filters=Filters(photo_from=date(2025, 1, 1)))
+    assert ([one.photo_key for one in run.candidates], run.filtered_out) == ([25], 23)
