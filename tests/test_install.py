@@ -1,7 +1,6 @@
 """The wheel as a user gets it, the self-test, and what a bare machine is told."""
 
 import json
-import os
 import runpy
 import shutil
 import subprocess
@@ -64,7 +63,8 @@ def test_the_wheel_holds_the_package_and_its_resources_and_nothing_else(installe
 def test_the_wheel_finds_the_right_person_outside_the_checkout(installed, tmp_path):
     check_use = runpy.run_path(str(ROOT / "packaging/check_install.py"))["check_use"]
     check_use(program_in(installed), tmp_path)
-    assert json.dumps("7") in (tmp_path / "report.json").read_text(encoding="utf-8")
+    [exported] = json.loads((tmp_path / "report.json").read_bytes())["runs"]
+    assert exported["candidates"][0]["person"] == "7"
 
 
 def test_doctor_passes_and_lists_versions_and_models(workspace, capsys):
@@ -119,7 +119,7 @@ def test_with_no_display_the_window_points_to_the_commands(monkeypatch, capsys):
 @linux_only
 def test_start_gives_the_command_where_it_cannot_install_a_library(monkeypatch, tmp_path):
     monkeypatch.setattr(system_check, "ALWAYS", (ABSENT,))
-    monkeypatch.setenv("PATH", os.fspath(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SystemExit, match="sudo dnf install absent-libs"):
         start.provide_qt_libraries(x11=False)
 
