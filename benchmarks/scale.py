@@ -65,7 +65,8 @@ def agreement(args):
                 [len(one & other) for one, other in zip(exact, top_tens(shortlist), strict=True)]
             )
             show(
-                f"top-10 agreement, {len(probes)} sketches, shortlist {shortlist} of {photos} photos",
+                f"top-10 agreement, {len(probes)} sketches, shortlist {shortlist} of "
+                f"{photos} photos",
                 f"{10 * shared:.2f}%",
             )
     size = sum(

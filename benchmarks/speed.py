@@ -41,7 +41,8 @@ def enrolment(args, name, photos):
     window = in_child("window", "enrol", empty(folder), photos)
     show(
         f"enrol {name}, window",
-        f"{against(window['seconds'], peer_seconds, 's')}; longest stall {window['stall_ms']:.0f} ms",
+        f"{against(window['seconds'], peer_seconds, 's')}; longest stall "
+        f"{window['stall_ms']:.0f} ms",
     )
     with Workspace(empty(folder)) as workspace:
         workspace.warm_up()
@@ -83,6 +84,7 @@ def searches(args, folder, encodings):
         for suffix in FORMATS:
             show(
                 f"export {suffix}",
+                ""
                 f"{1000 * seconds(workspace.exports.runs, [run], args.work / f'run{suffix}'):.0f} ms",
             )
         show("verify", f"{seconds(workspace.verify):.1f} s")

@@ -1,4 +1,4 @@
-"""Search a photo gallery with a face sketch. Results are investigative leads, not identifications."""
+"""Search a photo gallery with a face sketch. Results are leads, not identifications."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -20,7 +20,7 @@ _LAST_NODES = {
 
 
 def write_identity_model(folder, kind="pixels"):
-    """Returns the manifest's path. The model is named `kind`; only "pixels" passes the self-test."""
+    """Returns the manifest's path. The model is named `kind`; only "pixels" passes its test."""
     face = helper.make_tensor_value_info("face", TensorProto.FLOAT, [1, 3, 48, 48])
     embedding = helper.make_tensor_value_info("embedding", TensorProto.FLOAT, [1, 432])
     graph = helper.make_graph([*_POOLED, *_LAST_NODES[kind]], kind, [face], [embedding])

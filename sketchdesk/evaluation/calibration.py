@@ -111,7 +111,7 @@ def _sketch_shift(model: IdentityModel, solved: Sequence[Pair]) -> tuple[float, 
 
 
 def _best_weight(ours: Matrix, theirs: Matrix, mates: Vector) -> float:
-    """The weight with the lowest mean log rank, where a rank is counted softly so that ties break."""
+    """The weight with the lowest mean log rank. Ranks are counted softly, so that ties break."""
 
     def loss(weight: float) -> float:
         fused = ours + weight * theirs

@@ -40,7 +40,10 @@ class Rate:
 
     @classmethod
     def of(cls, values: Vector, people: Vector) -> "Rate":
-        return cls(float(values.mean()), *bootstrap_interval(values, people))
+        value, (low, high) = float(values.mean()), bootstrap_interval(values, people)
+        # Resampling sees no doubt when all hit or all miss: use the exact binomial bound there.
+        bound = 0.025 ** (1 / len(np.unique(people)))
+        return cls(value, bound if value == 1 else low, 1 - bound if value == 0 else high)
 
     def __str__(self) -> str:
         return f"{100 * self.value:.1f} ({100 * self.low:.1f} to {100 * self.high:.1f})"
@@ -52,7 +55,7 @@ class Identification:
     rates: Mapping[int, Rate]
     """By rank."""
     ranks: Vector
-    """For each probe: where its person came; inf if it failed; NaN if they are not in the gallery."""
+    """For each probe: where its person came; inf if it failed; NaN if they are absent."""
     first: Vector
     """For each probe, the key of the best photo of the person ranked first; -1 if it failed."""
     cmc: Curve
@@ -91,7 +94,7 @@ def identify(
     owners: Vector,
     progress: Progress,
 ) -> Identification:
-    """`truth` is each probe's person among `owners`, the gallery photos' people; or -1 for a stranger."""
+    """`truth` is each probe's person among `owners`, the photos' people; -1 for a stranger."""
     people, mated, calibrated = owners.max() + 1, truth >= 0, method == "auto"
     if people < 2:
         raise InputError("an evaluation needs at least two people in the gallery")

@@ -23,6 +23,8 @@ def restage(crop: Pixels, other: Pixels, rng: Generator) -> Pixels:
     A model that recognises faces shrugs this off. One that recognises pictures does not.
     """
     face, donor, mask = crop[:, ::-1] + np.float32(8), other + np.float32(8), _inner_face()
-    light, donor_light = (cv2.GaussianBlur(one, (0, 0), rng.uniform(9, 12)) for one in (face, donor))
+    light, donor_light = (
+        cv2.GaussianBlur(one, (0, 0), rng.uniform(9, 12)) for one in (face, donor)
+    )
     staged = face * donor_light / light * mask + donor * (1 - mask)
     return np.asarray(np.clip(staged - 8, 0, 255), np.uint8)

@@ -68,7 +68,7 @@ class Head:
         def code(vector: Vector) -> Vector:
             whole = np.zeros(TEMPLATE_BYTES, np.float32)
             whole[self.columns] = whitening.level(vector[None].copy())[0] / whitening.length
-            return whole[CODE]
+            return whole.take(CODE)
 
         return Space(lambda templates: whitening.photos(templates[:, self.columns]), probe, code)
 

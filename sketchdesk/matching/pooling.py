@@ -22,7 +22,7 @@ class PeopleScores:
 
 
 def pool(scores: Vector, owners: Vector, *, normalised: bool) -> PeopleScores:
-    """Scores that are not on strangers' scale cannot be corrected, so then the best photo counts."""
+    """Scores that are not on strangers' scale cannot be corrected: the best photo counts."""
     order = np.lexsort((-scores, owners))
     _, starts, counts = np.unique(owners[order], return_index=True, return_counts=True)
     best_rows = order[starts]

@@ -46,8 +46,8 @@ def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
     blanked[covered] = 128
     # A flat patch would have edges, which look like features: blend the surroundings in instead.
     small = HEAD.scaled(0.25)
-    holes = cv2.erode(keep, np.ones((3, 3), np.uint8))
-    holes = cv2.resize(holes, (small.width, small.height), interpolation=cv2.INTER_AREA) < 1
+    eroded = cv2.erode(keep, np.ones((3, 3), np.uint8))
+    holes = cv2.resize(eroded, (small.width, small.height), interpolation=cv2.INTER_AREA) < 1
     coarse = cv2.resize(
         align(blanked, points), (small.width, small.height), interpolation=cv2.INTER_AREA
     )

@@ -66,7 +66,7 @@ class IdentificationReport:
             [
                 EVALUATED[one.method],
                 *map(str, one.rates.values()),
-                f"{100 * one.true_accepts:.1f}" if one.roc[0][0] <= 0.001 else "too few people",
+                "too few people" if one.true_accepts is None else f"{100 * one.true_accepts:.1f}",
                 str(one.false_standouts or "not calibrated"),
                 str(one.true_standouts or ""),
             ]
@@ -119,7 +119,8 @@ class _Bench:
             )
             self.notes += (
                 [
-                    f"{len(seen)} training photos are also in the gallery, which flatters the figures."
+                    f"{len(seen)} training photos are also in the gallery, which flatters "
+                    "the figures."
                 ]
                 if seen
                 else []
@@ -192,7 +193,8 @@ class Evaluating:
         if known.isdisjoint(file.person.casefold() for file in files):
             other = "folder" if person_from == "file" else "file"
             raise InputError(
-                f"no probe has a mate: none has the id of a gallery person. If each person has a {other} of their own, take the person from the {other}"
+                "no probe has a mate: none has the id of a gallery person. If each "
+                f"person has a {other} of their own, take the person from the {other}"
             )
         bench = _Bench(self._matcher, Path(gallery), person_from, train, progress)
         photos, owners = bench.gallery.photos, bench.gallery.faces.owners
@@ -214,10 +216,7 @@ class Evaluating:
             identify(method, bench.score(method), probe_of, truth, owners, progress)
             for method in methods
         )
-        own_photo = {
-            owner: photo
-            for owner, photo in reversed(list(zip(owners.tolist(), photos, strict=True)))
-        }
+        own_photo = dict(zip(owners.tolist()[::-1], photos[::-1], strict=True))
 
         def misses(result: Identification) -> tuple[Miss, ...]:
             missed = sorted(
@@ -262,7 +261,8 @@ class Evaluating:
         ]
         if not queries:
             raise InputError(
-                "nobody has two photos: give each person a folder, and take the person from the folder"
+                "nobody has two photos: give each person a folder, and take the person "
+                "from the folder"
             )
 
         def probe_of(key: int) -> Probe | None:

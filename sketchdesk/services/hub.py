@@ -1,5 +1,6 @@
 """Download a model that the user asked for. With a named cluster, this is all the network use."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ def download(manifest: Manifest, folder: Path, progress: Progress) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_XET"] = "1"
     from huggingface_hub import hf_hub_download
 
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # its retries are not news
+
     class Bar(tqdm):  # type: ignore[type-arg]
         def display(self, *_: Any, **__: Any) -> None:
             progress.report(
@@ -27,7 +30,12 @@ def download(manifest: Manifest, folder: Path, progress: Progress) -> Path:
     try:
         return Path(
             hf_hub_download(
-                manifest.hub or "", manifest.file, local_dir=folder, token=False, tqdm_class=Bar
+                manifest.hub or "",
+                manifest.file,
+                local_dir=folder,
+                endpoint=os.environ.get("HF_ENDPOINT"),
+                token=False,
+                tqdm_class=Bar,
             )
         )
     except CancelledError:

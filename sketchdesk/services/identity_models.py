@@ -57,7 +57,7 @@ class IdentityModels:
     def add(
         self, source: str | Path, *, preset: str | None = None, progress: Progress = SILENT
     ) -> AddedModel:
-        """`source` is a preset's name, a manifest, or a folder with one; or an ONNX file, given a `preset`.
+        """`source` is a preset's name, a manifest or its folder; with `preset`, an ONNX file.
 
         The model counts for nothing until `Workspace.maintain` has indexed and calibrated it.
         """

@@ -62,7 +62,8 @@ def read_pairs(folder: Path, person_from: PersonFrom | None, progress: Progress)
     pairs = tuple(one for one in results if isinstance(one, Pair))
     if len({pair.person for pair in pairs}) < 2:
         raise InputError(
-            f"{printable(folder)} has usable pairs of fewer than two people; a sketch needs its photo's name"
+            f"{printable(folder)} has usable pairs of fewer than two people; a sketch "
+            "needs its photo's name"
         )
     return SolvedPairs(pairs, (*notes, *(one for one in results if isinstance(one, Note))))
 

@@ -24,7 +24,7 @@ class Prepared:
 
 
 def main_face(pixels: Pixels) -> tuple[Points | None, str | None]:
-    """The points of the face that a gallery photo is of, rounded as stored; or why there is none."""
+    """The points of a gallery photo's subject, rounded as stored; or why there are none."""
     faces = find_faces(to_grey(pixels))
     if not faces:
         return None, "no face found"

@@ -265,6 +265,7 @@ def _scored(
         )
     if len(scores.keys) < (photos := int(target.faces.allowed.sum())):
         notes.append(
-            f"{METHODS[query.method]} scored only a shortlist: the {len(scores.keys):,} of {photos:,} photos that Best ranks first."
+            f"{METHODS[query.method]} scored only a shortlist: the {len(scores.keys):,} "
+            f"of {photos:,} photos that Best ranks first."
         )
     return scores, versions, notes

@@ -36,7 +36,10 @@ class Training:
     @property
     def verdict(self) -> str:
         if self.validation is None:
-            return f"MCCA uses it. Best does not: a gain can be measured only from {FEWEST_PEOPLE} people up."
+            return (
+                "MCCA uses it. Best does not: a gain can be measured only from "
+                f"{FEWEST_PEOPLE} people up."
+            )
         if self.weight:
             return "MCCA uses it, and so does Best, which cross-validated better with it."
         return "MCCA uses it. Best does not: it did not cross-validate clearly better with it."
@@ -69,7 +72,7 @@ class Trainings:
         )
 
     def adopt(self, trial: Trial) -> Training:
-        """Keep its aligned faces and switch to it. The ensembles are fitted from them when needed."""
+        """Keep its aligned faces and switch to it. Ensembles are fitted from them when needed."""
         with self._db.write():
             key = self._db.insert("trainings", record=to_json(trial.training))
             for pair in self._without_expunged(trial.solved).pairs:
@@ -91,7 +94,8 @@ class Trainings:
     def all(self) -> list[Training]:
         """The newest first."""
         rows = self._db.rows(
-            "SELECT key, record, active, (SELECT count(*) FROM training_pairs WHERE training = key) "
+            "SELECT key, record, active, (SELECT count(*) FROM training_pairs WHERE "
+            "training = key) "
             "FROM trainings ORDER BY key DESC"
         )
         return [

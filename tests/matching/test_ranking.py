@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sketchdesk.matching.compound import tile_factors
+from sketchdesk.matching.pooling import pool
+from sketchdesk.matching.shortlist import best_keys
+from sketchdesk.matching.strangers import FALSE_STANDOUTS, fit_strangers, spread_of
+from sketchdesk.matching.whitening import Whitening
+
+seeds = st.integers(0, 10_000)
+
+
+@given(seeds, st.sampled_from([1, 40, 5000, 70_000]), st.floats(0, 1), st.integers(1, 60))
+def test_the_scan_finds_exactly_the_best_allowed_codes(seed, photos, share, count):
+    rng = np.random.default_rng(seed)
+    codes = rng.integers(-127, 128, (photos, 32), np.int8)
+    query, allowed = np.append(rng.integers(-127, 128, 31), 127), rng.random(photos) < share
+    found, exact = best_keys(codes, query[None] / 7, allowed, count), codes @ query
+    assert allowed[found].all()
+    assert sorted(exact[found]) == sorted(exact[allowed])[-count:]
+
+
+@pytest.mark.parametrize("photos", [2, 5, 20])
+def test_a_stranger_gains_nothing_from_having_many_photos(photos):
+    rng = np.random.default_rng(photos)
+    owners = np.concatenate([np.arange(8000), 8000 + np.repeat(np.arange(8000), photos)])
+    scores = (rng.standard_normal(16_000)[owners] + rng.standard_normal(len(owners))) / 2**0.5
+
+    def share_of_the_top(normalised):
+        return (owners[pool(scores, owners, normalised=normalised).best_rows[:400]] >= 8000).mean()
+
+    assert share_of_the_top(False) > 0.6
+    assert 0.38 < share_of_the_top(True) < 0.57
+
+
+def test_a_person_with_one_photo_keeps_its_score_and_the_best_photo_stands_for_the_rest():
+    pooled = pool(np.array([1.0, 5.0, 2.5, 4.0]), np.array([7, 7, 3, 7]), normalised=True)
+    assert pooled.best_rows.tolist() == [1, 2]
+    assert pooled.scores[1] == pytest.approx(2.5)
+
+
+@given(seeds, st.sampled_from([1, 30, 1000, 10**6]), st.sampled_from(["sketch", "photo"]))
+def test_fewer_strangers_reach_a_higher_score(seed, people, kind):
+    best = np.sort(np.random.default_rng(seed).standard_normal(min(people, 2000)))[::-1]
+    strangers = fit_strangers(best, people, [kind])
+    counts = [strangers.expected_above(score) for score in np.linspace(-5, 20, 60)]
+    assert counts == sorted(counts, reverse=True)
+    assert counts[0] == pytest.approx(people, rel=0.01)
+    assert strangers.expected_above(strangers.standout_score) == pytest.approx(FALSE_STANDOUTS)
+
+
+def test_the_true_candidate_does_not_inflate_the_strangers_spread():
+    strangers = np.random.default_rng(0).normal(0, 0.1, 200)
+    assert spread_of(np.append(strangers, 3.0), 0.1) == pytest.approx(strangers.std(), rel=0.06)
+
+
+def test_a_mix_rewards_either_image_and_unlike_only_takes_away():
+    scores, strangers = np.array([[4.0, -1], [3, 4], [-2, -1]]), np.zeros((0, 2))
+
+    def combined(weights, mode):
+        return (scores * tile_factors(scores, strangers, np.array(weights), mode)).sum(axis=1)
+
+    assert combined([1.0, 1], "mix") == pytest.approx([4, 5, -1])
+    assert combined([1, -0.5], "same") == pytest.approx([4, 1, -2])
+
+
+def test_whitening_levels_the_direction_that_a_gallery_varies_in_most():
+    rng = np.random.default_rng(0)
+    cohort = rng.normal(5, 1, (300, 40)).astype(np.float32) * np.append(20, np.ones(39)).astype("f")
+    spreads = Whitening(cohort, directions=4, prior=0).photos(cohort).std(axis=0)
+    assert spreads[0] < 1.5 * spreads[1:].mean()
