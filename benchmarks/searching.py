@@ -28,7 +28,15 @@ def template_to_list(workspace, paths):
     def rank(prepared):
         query, probes, rows = prepared
         scores = target.scorer.best_of_described(probes, rows, "same", query.top)
-        rank_people(scores, query, probes, people=target.people, naming=target.naming, in_query=())
+        rank_people(
+            scores,
+            query,
+            probes,
+            people=target.people,
+            photos=target.faces.size(),
+            naming=target.naming,
+            in_query=(),
+        )
 
     return median_ms(rank, list(map(described, paths)))
 

@@ -20,7 +20,7 @@ from sketchdesk.evaluation.metrics import (
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.methods import PhotoScores
 from sketchdesk.matching.pooling import pool
-from sketchdesk.matching.strangers import fit_strangers
+from sketchdesk.matching.strangers import FEWEST_PHOTOS, fit_strangers
 
 Score = Callable[[Sequence[Probe]], PhotoScores]
 Curve = tuple[Vector, Vector]
@@ -115,7 +115,11 @@ def identify(
     scores, ranks = np.array(rows), np.full(len(truth), np.nan)
     ranks[mated] = mate_ranks(scores[mated], truth[mated], np.arange(people))
     depth = min(people, _CMC_DEPTH)
-    false, true = _standouts(scores, kinds, truth, ranks) if calibrated else (None, None)
+    false, true = (
+        _standouts(scores, kinds, truth, ranks)
+        if calibrated and len(owners) >= FEWEST_PHOTOS
+        else (None, None)
+    )
     return Identification(
         method,
         {rank: Rate.of(ranks[mated] <= rank, truth[mated]) for rank in RANKS},

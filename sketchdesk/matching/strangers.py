@@ -12,6 +12,8 @@ from sketchdesk.core.queries import Kind, Mode
 from sketchdesk.matching.channels import Probe
 
 FALSE_STANDOUTS = 0.02
+FEWEST_PHOTOS = 20
+"""A smaller gallery cannot show what its camera alone adds to every score."""
 
 # Measured on validation people. A tenth of strangers score above 1.25, and from there on the tail
 # is far heavier than a normal one: hats, glasses and poses make look-alikes.
@@ -67,9 +69,10 @@ def best_stranger(count: int) -> float:
     return _TENTH + _PER_DECADE * log10(max(count, 100) / 10)
 
 
-def is_calibrated(probes: Sequence[Probe], mode: Mode) -> bool:
+def is_calibrated(probes: Sequence[Probe], mode: Mode, photos: int) -> bool:
     """Strangers' scores are known for images of one person, not for a mix or "not like this"."""
-    return len(probes) == 1 or (mode == "same" and not any(probe.unlike for probe in probes))
+    one_person = len(probes) == 1 or (mode == "same" and not any(probe.unlike for probe in probes))
+    return one_person and photos >= FEWEST_PHOTOS
 
 
 def fit_strangers(scores: Vector, people: int, kinds: Sequence[Kind]) -> Strangers:

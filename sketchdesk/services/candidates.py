@@ -31,6 +31,7 @@ def rank_people(
     probes: Sequence[Probe],
     *,
     people: int,
+    photos: int,
     naming: Naming,
     in_query: Collection[int],
 ) -> Ranking:
@@ -39,7 +40,7 @@ def rank_people(
     owners = scores.owners[pooled.best_rows]
     finds = pooled.scores[~np.isin(owners, list(in_query))]
     strangers = None
-    if query.method == "auto" and is_calibrated(probes, query.mode):
+    if query.method == "auto" and is_calibrated(probes, query.mode, photos):
         strangers = fit_strangers(finds, people, [probe.kind for probe in probes])
     rows, used = (
         pooled.best_rows[: query.top],

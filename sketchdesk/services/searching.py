@@ -93,9 +93,20 @@ class Searching:
             ranking, versions, notes = self._rank(target, query, probes, progress)
             progress.report("Searching")
             run = Run(
-                0, case, now(), os_user(), query, ranking.candidates, ranking.standout, ranking.standout_score,
-                (*warnings, *notes), versions, target.people, target.filtered_out, target.revision,
-            )  # fmt: skip
+                0,
+                case,
+                now(),
+                os_user(),
+                query,
+                ranking.candidates,
+                ranking.standout,
+                ranking.standout_score,
+                (*warnings, *notes),
+                versions,
+                target.people,
+                target.filtered_out,
+                target.revision,
+            )
             with self._store.db.write(flush=False):
                 if self._store.expungements() == expungements:  # or it might name the expunged
                     return (
@@ -192,7 +203,13 @@ class Searching:
         in_query = target.owners_of([tile.sha256 for tile in query.tiles if _counts(tile)])
         return (
             rank_people(
-                scores, query, probes, people=target.people, naming=target.naming, in_query=in_query
+                scores,
+                query,
+                probes,
+                people=target.people,
+                photos=target.faces.size(),
+                naming=target.naming,
+                in_query=in_query,
             ),
             versions,
             notes,

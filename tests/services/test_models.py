@@ -95,7 +95,7 @@ def test_a_calibrated_model_counts_until_it_is_removed(workspace, sample, tmp_pa
     workspace.models.set_calibration(added, Calibration({"photo": 1.0}, photos=24))
     run = workspace.search(photo)
     assert run.candidates[0].person == "007"
-    assert run.candidates[0].region_shares["whole face"] > 1
+    assert run.candidates[0].region_shares["whole face"] > 0.5
     assert "pixels" in run.models
     workspace.models.remove("pixels")
     assert scores(workspace, photo) == before

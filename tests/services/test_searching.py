@@ -54,7 +54,7 @@ def test_with_one_photo_the_right_sketch_scores_above_strangers(empty_workspace,
         empty_workspace.search(sample.sketch_of(one)) for one in ("007", "101", "102", "103")
     )
     assert scores(right)["007"] > max(scores(run)["007"] for run in wrong) + 1
-    assert [run.standout for run in wrong] == [False] * 3
+    assert right.standout is None
 
 
 def test_an_empty_gallery_and_a_blank_page_are_named(empty_workspace, workspace, sample):
