@@ -3,7 +3,7 @@
 import ipaddress
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,9 +25,11 @@ def check_address(address: str) -> None:
     try:
         parts = urlsplit(address if "://" in address else f"tcp://{address}")
         scheme, host, port = parts.scheme, parts.hostname, parts.port
+        # Dask reads addresses its own way, so anything besides a host and a port could mislead.
+        is_plain = not (parts.path or parts.query or parts.fragment or "@" in address)
     except ValueError:
-        scheme, host, port = "", None, None
-    if scheme not in ("tcp", "tls") or not host or not port:
+        scheme, host, port, is_plain = "", None, None, False
+    if scheme not in ("tcp", "tls") or not (host and port and is_plain):
         raise InputError(f"{address!r} is not a scheduler's address: write tls://HOST:PORT")
     if scheme != "tls" and not _is_loopback(host):
         raise InputError(
@@ -90,7 +92,7 @@ def _finished(future: Any) -> bool:
 
 def _connect(address: str) -> Any:
     try:
-        from distributed import Client
+        from distributed import Client, Security
     except ImportError as error:
         raise ClusterError(
             'a cluster needs the extra "cluster": pip install ".[cluster]"'
@@ -98,10 +100,17 @@ def _connect(address: str) -> Any:
     # Dask logs tracebacks for what reaches the user as a ClusterError anyway.
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    connect: Any = Client
+    # Made in two steps, since a client that fails to connect must be closed, or exiting hangs.
+    client: Any = Client.__new__(Client)
+    settings: Any = Security
+    if address.startswith("tls:") and not settings().tls_ca_file:
+        raise ClusterError("Dask's configuration names no TLS certificates: see docs/import.md")
     try:
-        return connect(
+        client.__init__(
             address, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False
         )
     except Exception as error:
+        with suppress(Exception):
+            client.close()
         raise ClusterError(f"cannot use the scheduler at {address}: {error}") from error
+    return client

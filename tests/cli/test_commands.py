@@ -1,0 +1,83 @@
+"""Whole jobs from the command line."""
+
+from sketchdesk.core.runs import DISCLAIMER
+from tests.support import listing, place, read_csv, sql, write_table
+
+
+def people_in(found):
+    return sorted(one["person"] for one in found["candidates"])
+
+
+def test_table_options_reports_and_undo(desk, workspace, sample, tmp_path):
+    folder = place(sample, tmp_path / "in", {"a.jpg": 101})
+    table = write_table(
+        tmp_path / "t.csv", ["file", "Kennung", "dob"], ["a.jpg", "0042", "3/4/1980"]
+    )
+    enroll = "enroll", folder, "--table", table, "--column", "person=Kennung"
+    assert "--date-order" in desk(*enroll, status=1).err
+    key = desk(*enroll, "--date-order", "dmy", "--report", tmp_path / "r.csv").json["import"]
+    assert desk("list", "--find", "42").json["people"][0]["birth_date"] == "1980-04-03"
+    assert [row["person"] for row in read_csv(tmp_path / "r.csv")] == ["0042"]
+    assert desk("imports", "resume", key).json["duplicates"] == 1
+    desk("imports", "undo", key)
+    assert [one["state"] for one in desk("imports").json["imports"]][1] == "undone"
+    assert "0042" not in listing(workspace)
+
+
+def test_editing_the_gallery(desk, workspace):
+    desk("gallery", "edit", "001", "--height", "5'11\"", "--eyes", "", "--id", "A")
+    details = workspace.gallery.person("A").details
+    assert (details.height_cm, details.eyes, details.name) == (180, None, "Sample 001")
+    for step in (
+        "merge 002 A",
+        "move A 3",
+        "split B 1",
+        "remove 4 5",
+        "restore 5",
+        "collect N A B",
+    ):
+        desk("gallery", *step.split())
+    people = listing(workspace)
+    assert (people["A"], people["B"], len(people)) == (["002.jpg", "003.jpg"], ["001.jpg"], 22)
+    assert [one["key"] for one in desk("list", "--removed").json["photos"]] == [4]
+    assert [one["person"] for one in desk("list", "--collection", "N").json["people"]] == ["A", "B"]
+
+
+def test_filters(command, desk, workspace, sample):
+    search = "search", sample.sketch_of("007")
+    age = "--age", "30-31", "--age-margin", "0", "--offence-date", "2000-03-25"
+    assert people_in(desk(*search, *age).json) == ["010", "011"]
+    height = "--height", "5'5-5'7", "--height-margin", "0", "--sex", "male"
+    assert people_in(desk(*search, *height).json) == ["007", "009", "011"]
+    text = command(*search, *height, "--eyes", "blu,green", "-w", workspace.folder).out
+    assert "removed 22 people" in text
+    assert DISCLAIMER in text
+
+
+def test_a_case_from_search_to_export(desk, sample, tmp_path):
+    desk("cases", "set", "C1", "--offence", "Theft", "--date", "2020-01-02")
+    run = desk("search", sample.sketch_of("101")).json["run"]
+    assert [one["key"] for one in desk("cases", "move", run, "C1").json["runs"]] == [run]
+    desk("review", run, "--reviewer", "Ada", "--flag", "2", "--verdict", "lead")
+    second = "review", run, "--reviewer", "Bo"
+    assert len(desk(*second, "--exclude", "2").json["reviews"]) == 1
+    reviews = desk(*second, "--verdict", "no viable candidate").json["reviews"]
+    assert [one["assessments"]["2"]["mark"] for one in reviews] == ["excluded", "flagged"]
+    desk("enroll", sample.photo_of("101", 0))
+    assert [one["person"] for one in desk("cases", "again").json["new"]] == ["101"]
+    assert len(desk("cases", "run", run).json["candidates"]) == 24
+    desk("export", tmp_path / "c.csv", "--case", "C1")
+    assert len(read_csv(tmp_path / "c.csv")) == 24 + 25
+
+
+def test_backup_expunge_restore_and_verify(command, desk, workspace, tmp_path):
+    desk("backup", tmp_path / "backup")
+    receipt = desk("expunge", "007", "--reason", "12", "--yes", "--receipt", tmp_path / "r").json
+    assert (receipt["person"], receipt["copies"][0]["path"]) == ("007", str(tmp_path / "backup"))
+    for name, more, count in (("a", [], 24), ("b", ["--expungements", tmp_path / "r"], 23)):
+        result = command("restore", tmp_path / "backup", "-w", tmp_path / name, *more)
+        assert ("is back" in result.err) == (not more)
+        assert len(command("list", "-w", tmp_path / name, "--json").json["people"]) == count
+    assert desk("verify").json["ok"]
+    sql(workspace.folder, "DELETE FROM audit WHERE number = 2")
+    assert desk("verify", status=1).json["problems"] == ["audit entries 2 to 2 are missing"]
