@@ -14,7 +14,8 @@ from benchmarks.crowd import add_crowd
 from benchmarks.speed import empty, start_seconds
 from sketchdesk import Case, Filters, Workspace, open_tile
 from sketchdesk.core.parallel import cores
-from sketchdesk.matching.methods import SHORTLIST, Scorer
+from sketchdesk.matching.methods import Scorer
+from sketchdesk.matching.shortlist import shortlist_size
 from sketchdesk.matching.pooling import pool
 from sketchdesk.services.probes import examine
 from sketchdesk.store.folder import Store
@@ -46,7 +47,7 @@ def crowd(args, size):
 
 
 def agreement(args):
-    """Also with a shortlist that is as small a share of the real faces as 1,000 is of 100,000."""
+    """Also with a shortlist that is 1% of the real faces, as it is of a gallery of 40,000."""
     paths = images(args.data / "other_photo/probes") + images(args.data / "cufsf/test/sketches")
     with Workspace(real_workspace(args)) as workspace:
         target, photos = workspace.searching.gallery(Filters()), workspace.gallery.totals().photos
@@ -60,7 +61,7 @@ def agreement(args):
                 )
 
         exact = list(top_tens(None))
-        for shortlist in (SHORTLIST, photos // 100):
+        for shortlist in (shortlist_size(photos), photos // 100):
             shared = np.mean(
                 [len(one & other) for one, other in zip(exact, top_tens(shortlist), strict=True)]
             )

@@ -30,6 +30,7 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for kind in ("DATA", "CACHE", "CONFIG"):
             patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
         patch.setenv("SKETCHDESK_OFFLINE", "1")
         yield home
 

@@ -11,6 +11,8 @@ from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.queries import REGIONS, Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
+from sketchdesk.matching.cells import cell_means
+from sketchdesk.matching.regions import region_map
 
 COHORT = 1500
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
@@ -32,6 +34,13 @@ class Probe:
     @classmethod
     def of_face(cls, pixels: Pixels, points: Points, kind: Kind) -> "Probe":
         return cls(pixels, points, _EVERYTHING, kind)
+
+    @cached_property
+    def shares(self) -> Matrix:
+        """(PARTS, CELLS): how much of each cell counts, and lies in each region."""
+        return np.array(
+            [cell_means(self.keep * (region_map() == part)) for part in range(len(PARTS))]
+        )
 
     @cached_property
     def crop(self) -> Pixels:

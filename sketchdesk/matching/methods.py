@@ -22,7 +22,6 @@ from sketchdesk.matching.hog_lbp import feature_weights, hog_lbp
 from sketchdesk.matching.mcca import Ensemble
 from sketchdesk.matching.shortlist import best_keys
 
-SHORTLIST = 1000
 SLOW_SHORTLIST = 300
 _BATCH = 32
 
@@ -45,7 +44,7 @@ class PhotoScores:
 class Scorer:
     """Scores a gallery that is not empty. With `shortlist` None, every photo is scored in full."""
 
-    def __init__(self, faces: Faces, fusion: Fusion, shortlist: int | None = SHORTLIST) -> None:
+    def __init__(self, faces: Faces, fusion: Fusion, shortlist: int | None) -> None:
         self._faces, self._fusion = faces, fusion
         everyone = shortlist is None or np.count_nonzero(faces.allowed) <= shortlist
         self._shortlist = None if everyone else shortlist

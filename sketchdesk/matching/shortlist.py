@@ -11,6 +11,11 @@ from sketchdesk.core.parallel import cores
 _BLOCK = 65_536
 
 
+def shortlist_size(photos: int) -> int:
+    """400 up to 40,000 photos, then growing to 2,000 at a million."""
+    return int(np.clip(2 * np.sqrt(photos), 400, 2000))
+
+
 def best_keys(codes: Matrix, queries: Matrix, allowed: Vector, count: int) -> Vector:
     """For each query, the `count` allowed rows of int8 `codes` with the largest dot product."""
     rounded = np.rint(queries * 127 / (np.abs(queries).max(axis=1, keepdims=True) + 1e-12))

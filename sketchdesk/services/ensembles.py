@@ -27,6 +27,8 @@ class Ensembles:
             return self._loaded[role][2]
 
     def _read(self, role: str, name: str) -> Ensemble | None:
+        if self._store.db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL"):
+            return None  # the file may be one that is about to be erased
         try:
             with (
                 open(self._store.ensembles / f"{role}.{name}.npz", "rb") as file,

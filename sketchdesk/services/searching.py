@@ -126,11 +126,11 @@ class Searching:
 
         `query` gives the settings, and its first tile, if any, the kind and edits of each.
         """
-        paths = [
-            path
-            for image in map(Path, images)
-            for path in ([file.path for file in walk([image])] if image.is_dir() else [image])
-        ]
+        paths: list[str | Path] = []
+        for image in images:
+            paths += (
+                [file.path for file in walk([Path(image)])] if Path(image).is_dir() else [image]
+            )
         if not paths:
             raise InputError(f"there are no images in {', '.join(map(printable, images))}")
         pattern = query.tiles[0] if query.tiles else Tile("", "")
@@ -140,7 +140,7 @@ class Searching:
         if query.method == "mcca":
             target.mcca(progress)
 
-        def search(path: Path) -> Run | Failure:
+        def search(path: str | Path) -> Run | Failure:
             try:
                 tile = replace(open_tile(path), kind=pattern.kind, edits=pattern.edits)
                 return self.run(replace(query, tiles=(tile,)), case=case, folder=folder)

@@ -16,6 +16,7 @@ from sketchdesk.matching.fusion import Fusion
 from sketchdesk.matching.mcca import Ensemble
 from sketchdesk.matching.mcca_pairs import MOST_MADE_PAIRS
 from sketchdesk.matching.methods import Scorer
+from sketchdesk.matching.shortlist import shortlist_size
 from sketchdesk.services.folders import FolderGallery
 from sketchdesk.services.matcher import Matcher, Models, fit_mcca, made_from, pairs_made_from
 from sketchdesk.store.database import LISTED
@@ -35,7 +36,7 @@ class Target(ABC):
 
     @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.faces, self.fusion)
+        return Scorer(self.faces, self.fusion, shortlist_size(self.faces.size()))
 
     def notes(self) -> list[str]:
         return self.models.notes

@@ -1,11 +1,12 @@
 """The Python API."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from sketchdesk.core.casework import AuditEntry, Policy
-from sketchdesk.core.errors import InputError
+from sketchdesk.core.errors import InputError, ModelError
 from sketchdesk.core.people import Person
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
@@ -83,7 +84,8 @@ class Workspace:
             table_options or TableOptions(), collection, Path(nist_fields) if nist_fields else None,
         )  # fmt: skip
         report = self.imports.run(request, scheduler=scheduler, progress=progress)
-        self.maintain(progress)
+        with suppress(ModelError):  # the report must not be lost; the next search names the model
+            self.maintain(progress)
         return report
 
     def people(self, text: str = "", *, collection: str | None = None) -> Sequence[Person]:

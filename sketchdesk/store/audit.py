@@ -1,10 +1,10 @@
 """The hash-chained log. The chain covers a salted digest of each text, so a text can be erased."""
 
-import getpass
 import hashlib
 import os
 import secrets
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
@@ -22,11 +22,11 @@ _ENTRIES = (
 
 @cache
 def os_user() -> str:
-    """The account that runs this process; on POSIX, whatever the environment claims."""
-    try:
-        import pwd
-    except ImportError:
-        return getpass.getuser()
+    """The account that runs this process, whatever the environment claims."""
+    if sys.platform == "win32":
+        return os.getlogin()
+    import pwd
+
     try:
         return pwd.getpwuid(os.getuid()).pw_name
     except KeyError:

@@ -28,6 +28,7 @@ from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.runs import RunTable
 from sketchdesk.store.templates import TemplateFiles
 
+_SYSTEM_FILES = ("lost+found", "desktop.ini", "Thumbs.db", "System Volume Information")
 DATABASE = "workspace.sqlite"
 SCRATCH = ".scratch"
 THUMBNAIL_BYTES = 5116
@@ -40,7 +41,7 @@ def is_workspace(folder: Path) -> bool:
 def contents(folder: Path) -> list[str]:
     """What keeps a folder from being empty. The root of a fresh volume counts as empty."""
     names = os.listdir(folder)
-    return [name for name in names if not name.startswith(".") and name != "lost+found"]
+    return [name for name in names if not name.startswith(".") and name not in _SYSTEM_FILES]
 
 
 class Store:
@@ -139,7 +140,8 @@ class Store:
             )
         if path.is_dir():
             raise InputError(f"{printable(path)} is a folder: name a file")
-        if path.resolve().is_relative_to(self.folder.resolve()):
+        # Not by name: some file systems ignore letter case.
+        if any(parent.samefile(self.folder) for parent in path.resolve().parents):
             raise InputError("choose a place outside the workspace's own folder")
 
     def log_model_change(self, action: str, text: str) -> None:

@@ -7,6 +7,7 @@ import pytest
 from sketchdesk import Edits, Failure, InputError, NoFaceError, open_tile, portraits
 from sketchdesk.core.queries import REGIONS
 from sketchdesk.matching import methods
+from sketchdesk.services import targets
 from sketchdesk.services.probes import examine, tile_from_bytes
 from tests.sample import save
 
@@ -166,7 +167,7 @@ def test_the_shortlist_agrees_with_scoring_everyone(workspace, sample):
 
 @pytest.mark.parametrize("method", ["mcca", "cica"])
 def test_the_papers_methods_say_when_they_used_a_shortlist(workspace, sample, monkeypatch, method):
-    monkeypatch.setattr(methods.Scorer.__init__, "__defaults__", (8,))
+    monkeypatch.setattr(targets, "shortlist_size", lambda photos: 8)
     monkeypatch.setattr(methods, "SLOW_SHORTLIST", 6)
     run = workspace.search(sample.photo_of("007", 1), method=method, top=1)
     assert people(run) == ["007"]
