@@ -54,6 +54,17 @@ class Run:
     folder: str | None = None
     """The folder that was searched in place of the gallery."""
 
+    def stands_out(self, candidate: Candidate) -> bool:
+        return self.standout_score is not None and candidate.score > self.standout_score
+
+    def leading_tile(self, candidate: Candidate) -> int:
+        """Of the images that count in favour, the sketch (or else the photo) that gave the most."""
+        merits = [
+            (tile.enabled and tile.weight > 0 and not tile.unlike, tile.kind == "sketch", share)
+            for tile, share in zip(self.query.tiles, candidate.tile_shares, strict=True)
+        ]
+        return merits.index(max(merits))
+
     @property
     def headline(self) -> str:
         if not self.candidates:

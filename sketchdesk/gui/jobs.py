@@ -30,7 +30,7 @@ _THREADS = {Lane.SEARCH: 2, Lane.BULK: 3, Lane.READ: 2, Lane.WRITE: 1, Lane.THUM
 
 @dataclass(eq=False)
 class Job:
-    """Also the Progress that its work is given. The progress strip polls it, so reports are cheap."""
+    """Also the Progress that its work is given. The strip polls it, so reports are cheap."""
 
     owner: QObject
     title: str | None

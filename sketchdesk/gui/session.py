@@ -38,8 +38,8 @@ class Session(QObject):
     expunged = Signal()
     """Someone was erased: drop every name and picture that is held, and read again."""
     page_wanted = Signal(str)
-    tile_offered = Signal(object)
-    """A Tile for the Search page to add to its query."""
+    photo_offered = Signal(int)
+    """The key of a gallery photo for the Search page to add to its query."""
     query_offered = Signal(object, str)
     """A Query, with its images' bytes, and its case, for the Search page to load and run."""
     review_wanted = Signal(int)

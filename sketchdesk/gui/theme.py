@@ -28,10 +28,22 @@ _COLOURS = {
     "rail": ("#1c2738", "#101317"),
 }
 _ROLES = {
-    "Window": "window", "WindowText": "text", "Base": "field", "AlternateBase": "window", "Text": "text",
-    "Button": "panel", "ButtonText": "text", "Highlight": "accent", "HighlightedText": "on_accent", "Accent": "accent",
-    "PlaceholderText": "muted", "ToolTipBase": "panel", "ToolTipText": "text", "Link": "accent", "Mid": "line",
-}  # fmt: skip
+    "Window": "window",
+    "WindowText": "text",
+    "Base": "field",
+    "AlternateBase": "window",
+    "Text": "text",
+    "Button": "panel",
+    "ButtonText": "text",
+    "Highlight": "accent",
+    "HighlightedText": "on_accent",
+    "Accent": "accent",
+    "PlaceholderText": "muted",
+    "ToolTipBase": "panel",
+    "ToolTipText": "text",
+    "Link": "accent",
+    "Mid": "line",
+}
 _current: dict[str, str] = {name: pair[0] for name, pair in _COLOURS.items()}
 
 

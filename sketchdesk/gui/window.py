@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
-from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchdesk.core.queries import Query, Tile
+from sketchdesk.core.queries import Query
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.gui.common.choosers import PHOTO_MIME, dropped_photo
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.progress_strip import ProgressStrip
 from sketchdesk.gui.session import Session
@@ -31,6 +32,27 @@ PAGES = {
     "evaluate": "EvaluatePage",
     "workspace": "WorkspacePage",
 }
+
+
+class _SearchButton(QToolButton):
+    """A card that is dropped on it joins the query."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setAcceptDrops(True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(PHOTO_MIME))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.accept()
+        self._session.photo_offered.emit(dropped_photo(event.mimeData()))
+
+
+def _page_class(name: str) -> Callable[[Session], QWidget]:
+    module = import_module(f"sketchdesk.gui.{name}.page")
+    return cast(type[QWidget], getattr(module, PAGES[name]))
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +73,7 @@ class MainWindow(QMainWindow):
         session.jobs.unhandled.connect(self.notice.fail)
         session.gallery_changed.connect(self._show_totals)
         session.page_wanted.connect(self.show_page)
-        session.tile_offered.connect(self._add_tile)
+        session.photo_offered.connect(self._add_photo)
         session.query_offered.connect(self._load_query)
         session.review_wanted.connect(self._review)
         session.person_wanted.connect(self._show_person)
@@ -61,13 +83,13 @@ class MainWindow(QMainWindow):
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         QTimer.singleShot(0, session, session.maintain)
+        self._unread, self._idle = list(PAGES), QTimer(self, interval=300)
+        self._idle.timeout.connect(self._read_a_page)
+        self._idle.start()
 
     def page(self, name: str) -> Any:
         if name not in self._pages:
-            build: Callable[[Session], QWidget] = getattr(
-                import_module(f"sketchdesk.gui.{name}.page"), PAGES[name]
-            )
-            self._pages[name] = build(self.session)
+            self._pages[name] = _page_class(name)(self.session)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -86,7 +108,8 @@ class MainWindow(QMainWindow):
     def _rail(self) -> QFrame:
         layout = column(margin=6, spacing=4)
         for index, name in enumerate(PAGES):
-            tab = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            tab = _SearchButton(self.session) if name == "search" else QToolButton()
+            tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             tab.setText(name.capitalize())
             tab.setCheckable(True)
             tab.setIcon(QIcon(str(resource(f"icons/{name}.svg"))))
@@ -105,6 +128,14 @@ class MainWindow(QMainWindow):
         rail.setLayout(layout)
         return rail
 
+    @Slot()
+    def _read_a_page(self) -> None:
+        """Importing is a third of the wait at a page's first showing, so idle moments do it."""
+        if not self._unread:
+            self._idle.stop()
+        elif not self.session.jobs.running:
+            _page_class(self._unread.pop(0))
+
     @Slot(int)
     def _page_clicked(self, index: int) -> None:
         self.show_page(list(PAGES)[index])
@@ -114,9 +145,9 @@ class MainWindow(QMainWindow):
         totals = self.session.totals
         self._totals.setText(f"People: {totals.people:,} · Photos: {totals.photos:,}")
 
-    @Slot(object)
-    def _add_tile(self, tile: Tile) -> None:
-        self.show_page("search").add_tile(tile)
+    @Slot(int)
+    def _add_photo(self, photo: int) -> None:
+        self.show_page("search").add_photo(photo)
 
     @Slot(object, str)
     def _load_query(self, query: Query, case: str) -> None:

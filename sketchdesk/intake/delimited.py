@@ -41,7 +41,7 @@ class DelimitedFile:
         with self._text("replace") as text:
             self._head = text.read(_HEAD_CHARACTERS).removeprefix("\ufeff")
         if self.encoding == "utf-8" and re.match(rb"(?:[^\0]\0){8}", signature):
-            raise InputError("the table looks like UTF-16: set --encoding utf-16-le")
+            raise InputError("the table looks like UTF-16: set the encoding to utf-16-le")
         if "\0" in self._head.partition("\n")[0] or image_format(signature):
             raise InputError("not a CSV, TSV or Excel table: save it as CSV UTF-8 or as XLSX")
         declared = re.match(r'"?sep=(.)"?\W*[\r\n]', self._head, re.IGNORECASE)

@@ -81,7 +81,7 @@ def _open_workbook(book: Workbook, options: TableOptions) -> tuple[Layout, Itera
         if not names:
             raise InputError(f"no sheet is named {quoted(options.sheet)}: {', '.join(book.sheets)}")
     if len(names) > MOST_SHEETS:
-        raise InputError(f"the workbook has more than {MOST_SHEETS} sheets: name one with --sheet")
+        raise InputError(f"the workbook has more than {MOST_SHEETS} sheets: save one on its own")
     layouts: dict[str, Layout] = {}
     lines: Iterator[Line] = iter(())
     for name in names:

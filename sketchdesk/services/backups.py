@@ -61,6 +61,8 @@ def restore(
     `expungements` are the current workspace, or receipts: those since the backup are repeated.
     """
     folder = Path(folder or default_workspace()).expanduser().resolve()
+    if any(map(is_workspace, folder.parents)):
+        raise WorkspaceError(f"{printable(folder)} is inside a workspace: choose a folder outside")
     receipts = [receipt for source in expungements for receipt in _receipts_in(Path(source))]
     # Inside the folder, which may be the only encrypted or writable place there is.
     staging = folder / f"{SCRATCH}-restore"

@@ -1,6 +1,7 @@
 """Reviewers' assessments and verdicts. Nobody sees another's before giving their own."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
@@ -22,6 +23,15 @@ def check_outcome(review: Review, outcome: Outcome) -> None:
         raise InputError("flag the candidate who is the lead first")
     if outcome != "lead" and flagged:
         raise InputError("a candidate is still flagged: unflag them, or record a lead")
+
+
+def agree(reviews: Iterable[Review]) -> bool:
+    """Whether finished reviews flag the same candidates, and so have the same verdict."""
+    flags = {
+        frozenset(rank for rank, view in review.assessments.items() if view.mark == "flagged")
+        for review in reviews
+    }
+    return len(flags) == 1
 
 
 class Reviews:

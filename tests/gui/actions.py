@@ -6,13 +6,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 
-def _name(widget):
+def name_of(widget):
     text = widget.text() if isinstance(widget, QAbstractButton) else ""
     return widget.accessibleName() or text.replace("&", "")
 
 
 def control(parent, name):
-    found = [one for one in parent.findChildren(QWidget) if one.isVisible() and _name(one) == name]
+    found = [
+        one for one in parent.findChildren(QWidget) if one.isVisible() and name_of(one) == name
+    ]
     assert len(found) == 1, f"{len(found)} visible controls are named {name!r}"
     return found[0]
 
@@ -40,7 +42,7 @@ def type_into(parent, name, text):
 
 def drop(widget, mime):
     how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(widget.rect().center(), *how))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(widget.rect().center()), *how))
     QApplication.sendEvent(widget, QDropEvent(QPointF(widget.rect().center()), *how))
 
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QToolTip
 
 from sketchdesk.gui.theme import apply_theme, colour
 from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
@@ -57,6 +57,7 @@ def test_identification_shows_figures_curves_and_misses(window, page, ready, pre
     plot = control(page, "Found by rank (CMC)")
     QTest.keyClick(plot, Qt.Key.Key_Right)
     assert plot.accessibleDescription() == "Rank: 1\nBest: 50.0%\ncICA: 50.0%"
+    assert QToolTip.text() == plot.accessibleDescription()
     click(page, "Show cICA")
     QTest.mouseMove(plot.viewport(), QPoint(plot.width() - 3, 40))
     qtbot.waitUntil(lambda: plot.accessibleDescription() == "Rank: 24\nBest: 75.0%")

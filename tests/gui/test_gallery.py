@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.gui.common import card_grid
 from sketchdesk.gui.editor.face_editor import FaceEditor
-from tests.gui.actions import click, control, shown_text
+from tests.gui.actions import control, shown_text
 from tests.gui.gallery_user import User
 from tests.sample import PEOPLE
 
@@ -136,13 +137,11 @@ def test_show_person_clears_the_filter_or_says_why_not(user, workspace):
     assert "'002' has no photo in searches" in shown_text(user.page)
 
 
-def test_a_photo_is_offered_to_the_search(user, qtbot):
+def test_a_photo_is_offered_to_the_search(user, workspace):
     user.select("007")
-    session = user.window.session
-    session.tile_offered.disconnect()
-    with qtbot.waitSignal(session.tile_offered) as offered:
-        click(user.page, "Use in a search")
-    assert offered.args[0].name.endswith("007.jpg")
+    user.click("Use in a search")
+    assert user.window.page("search").isVisible()
+    assert [run.title[-7:] for run in workspace.cases.runs("Unfiled")] == ["007.jpg"]
 
 
 def test_photos_that_need_attention_are_fixed_or_removed(user, workspace, sample):
@@ -234,3 +233,15 @@ def test_an_expungement_elsewhere_closes_dialogs_and_ends_undo(user, workspace):
     assert not [one for one in user.page.findChildren(QDialog) if one.isVisible()]
     assert "Núñez" not in shown_text(user.page)
     assert not control(user.page, "Undo the last edit").isEnabled()
+
+
+def test_too_large_a_selection_is_refused_in_words(user, monkeypatch):
+    monkeypatch.setattr(card_grid, "MOST_SELECTED", 10)
+    grid = control(user.page, "People")
+    grid.select(range(10))
+    assert grid.selected() == list(range(10))
+    for select in (lambda: grid.select(range(11)), grid.selectAll):
+        user.page.notice.clear()
+        select()
+        assert len(grid.selected()) == 1
+        assert "cards can be selected at once" in shown_text(user.page)

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sketchdesk.core.casework import Policy
 from sketchdesk.core.queries import Filters
@@ -15,7 +15,7 @@ from sketchdesk.core.runs import DISCLAIMER, Candidate
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.search.wording import score_in_words
-from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
+from tests.gui.actions import click, control, drop, drop_files, settle, shown_text, type_into
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -261,12 +261,31 @@ def test_a_search_is_moved_to_a_new_case_and_saved_there(searched):
     assert (searched.runs(), len(searched.runs("<b>24 & 7"))) == ([], 1)
     assert "is filed under" not in shown_text(searched.page)
     searched.click("Save query")
-    dialog = searched.page.findChild(QInputDialog)
-    dialog.setTextValue("First witness")
-    dialog.accept()
-    searched.wait()
+    searched.enter("Name", "First witness")
     saved = searched.workspace.cases.saved_queries("<b>24 & 7")
     assert saved == {"First witness": searched.run("<b>24 & 7").query}
+
+
+def test_a_query_whose_search_failed_can_be_saved(desk, sample):
+    assert not control(desk.page, "Save query").isEnabled()
+    desk.drop(sample.blank())
+    assert desk.shows("No results")
+    desk.click("Save query")
+    desk.click("Save")
+    assert desk.shows("needs a name")
+    desk.enter("Name", "Unfinished")
+    (tile,) = desk.workspace.cases.saved_queries("Unfiled")["Unfinished"].tiles
+    assert tile.name.endswith("blank.png")
+
+
+def test_a_card_dragged_from_the_gallery_to_the_rail_joins_the_query(searched):
+    page = searched.window.show_page("gallery")
+    searched.wait()
+    people = control(page, "People")
+    drop(control(searched.window, "Search page"), people.model().mimeData([people.index_of(2)]))
+    searched.wait()
+    assert searched.page.isVisible()
+    assert [tile.name[-7:] for tile in searched.run().query.tiles] == ["007.png", "003.jpg"]
 
 
 def test_giving_the_case_that_the_policy_wants_runs_the_search(desk, sample):

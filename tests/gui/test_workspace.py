@@ -154,6 +154,24 @@ def test_receipts_are_listed_and_saved(show, press, expunge, workspace, tmp_path
     assert read_receipts(tmp_path / "all.json") == [earlier, later]
 
 
+def test_a_released_id_can_be_imported_again(show, press, expunge, workspace, sample, tmp_path):
+    def enrolled():
+        return workspace.enroll(tmp_path / "new.jpg", table=tmp_path / "new.csv").enrolled
+
+    (tmp_path / "new.jpg").write_bytes(sample.photo_of("007", 1).read_bytes())
+    (tmp_path / "new.csv").write_text("file,person id\nnew.jpg,007\n")
+    page = show("Expungements")
+    expunge("007")
+    assert enrolled() == 0
+    press("Release an id")
+    type_into(page, "Reason", "new arrest")
+    for person, answer in (("008", "is not an id or a folder that is held"), ("007", "Released")):
+        type_into(page, "Id or folder", person)
+        press("Release")
+        assert answer in shown_text(page)
+    assert enrolled() == 1
+
+
 def test_the_audit_log_is_paged_from_the_newest_and_exported(
     window, show, press, workspace, qtbot, tmp_path
 ):

@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
 from sketchdesk.core.casework import COMPONENTS, Assessment, Likeness, Mark
 from sketchdesk.gui.cases.sitting import Sitting
 from sketchdesk.gui.common.card_grid import Index
-from sketchdesk.gui.common.widgets import button, column, label, row
+from sketchdesk.gui.common.keys import ENTER
+from sketchdesk.gui.common.widgets import button, column, loose_label, row
 from sketchdesk.gui.theme import colour
 
 _ANSWERS: tuple[Likeness, ...] = get_args(Likeness)
 _INKS = ("accent", "danger", "muted")
 _CHOSEN = Qt.ItemDataRole.UserRole
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _PAUSE_MILLISECONDS = 3000
 
 
@@ -80,7 +80,7 @@ class _Checklist(QTableWidget):
                 item.setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, *_ENTER) and self.currentRow() >= 0:
+        if event.key() in (Qt.Key.Key_Space, *ENTER) and self.currentRow() >= 0:
             self._pick(self.currentRow(), self.currentColumn())
         else:
             super().keyPressEvent(event)
@@ -100,7 +100,7 @@ class _Comment(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if event.key() in (Qt.Key.Key_Escape, *_ENTER) and not shifted:
+        if event.key() in (Qt.Key.Key_Escape, *ENTER) and not shifted:
             self.finished.emit()
         else:
             super().keyPressEvent(event)
@@ -117,9 +117,7 @@ class AssessmentPanel(QWidget):
         self._rank: int | None = None
         """None while there is nobody who can be assessed."""
         self._view = Assessment()
-        self._title, self._facts = label(role="heading"), label(role="muted", wrap=True)
-        for text in (self._title, self._facts):  # a long name must not widen the panel
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._facts = loose_label(role="heading"), loose_label(role="muted", wrap=True)
         self._flag, self._exclude = button("Flag", self.flag), button("Exclude", self.exclude)
         self._undo = button("Undo", self.undo_wanted.emit)
         for tool, key in ((self._flag, "P"), (self._exclude, "X"), (self._undo, "Ctrl+Z")):

@@ -1,9 +1,6 @@
 """Where a reviewer works: the candidates, the comparison and the assessment, with their keys."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sketchdesk.core.casework import Assessment
@@ -13,6 +10,7 @@ from sketchdesk.gui.cases.sheet import Sheet
 from sketchdesk.gui.cases.sitting import Sitting
 from sketchdesk.gui.cases.verdicts import verdicts_html
 from sketchdesk.gui.common.card_grid import CardGrid
+from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column, label, panel, row
 from sketchdesk.gui.jobs import Lane
@@ -85,12 +83,6 @@ class Bench(QWidget):
         self._assessment.commit()
 
     def _bind_keys(self) -> None:
-        def bind(where: QWidget, keys: str, action: Callable[[], object]) -> None:
-            shortcut = QShortcut(where)
-            shortcut.setKeys([QKeySequence(key) for key in keys.split()])
-            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(action)
-
         comparison, canvas = self._comparison, self._comparison.canvas
         bind(self, "P Shift+P", self._assessment.flag)
         bind(self, "X Shift+X", self._assessment.exclude)

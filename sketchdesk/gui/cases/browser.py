@@ -4,18 +4,26 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sketchdesk.core.casework import DEFAULT_CASE, Case
 from sketchdesk.core.queries import Query
 from sketchdesk.gui.cases.case_list import CaseList
 from sketchdesk.gui.cases.dialogs import CaseDialog, MoveDialog
-from sketchdesk.gui.cases.exporting import export
 from sketchdesk.gui.cases.listings import RunList, SavedQueries, run_line
 from sketchdesk.gui.cases.newcomers import Newcomers
 from sketchdesk.gui.cases.table import Line
+from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
-from sketchdesk.gui.common.widgets import Notice, button, column, label, panel, row, tip
+from sketchdesk.gui.common.widgets import (
+    Notice,
+    button,
+    column,
+    loose_label,
+    panel,
+    row,
+    tip,
+)
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.services.cases import RunSummary
@@ -45,10 +53,8 @@ class Browser(QWidget):
         self._rerunning = False
         self._again_all = button("Run all open cases again", self._run_all_again)
         self._list = CaseList(button("New case…", self._new), self._again_all)
-        self._title, self._facts = label(role="title"), label(role="muted", wrap=True)
-        self._notes = label(wrap=True)
-        for text in (self._title, self._facts, self._notes):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._facts = loose_label(role="title"), loose_label(role="muted", wrap=True)
+        self._notes = loose_label(wrap=True)
         self._close = button("Close case", self._toggle_closed)
         self._again = button("Run again", self._run_again)
         self._again.setToolTip("Repeat this case's searches on today's gallery, to see who is new")
@@ -158,6 +164,7 @@ class Browser(QWidget):
     @Slot(object)
     def _follow(self, case: Case) -> None:
         self.show_case(case.number)
+        self._session.cases_changed.emit()
 
     @Slot()
     def _toggle_closed(self) -> None:
@@ -174,10 +181,11 @@ class Browser(QWidget):
     @Slot()
     def _export(self) -> None:
         exports, number = self._session.workspace.exports, self._case.number
-        export(
-            self._session,
+        save_file(
+            self._session.jobs,
             self._notice,
             f"case {number}",
+            report_formats(".pdf"),
             lambda path, progress: exports.case(number, path, progress),
         )
 

@@ -14,17 +14,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from sketchdesk.gui.common.keys import ARROWS
 from sketchdesk.gui.theme import colour
 from sketchdesk.imaging.alignment import HEAD
 
 _FRAME = QSizeF(HEAD.width, HEAD.height)
 _GAP, _MOST_ZOOM, _ZOOM_STEP, _PAN_STEP = 8, 8.0, 1.25, 30
-_PANS = {
-    Qt.Key.Key_Left: QPointF(1, 0),
-    Qt.Key.Key_Right: QPointF(-1, 0),
-    Qt.Key.Key_Up: QPointF(0, 1),
-    Qt.Key.Key_Down: QPointF(0, -1),
-}
 
 
 class View(Enum):
@@ -109,8 +104,8 @@ class Canvas(QWidget):
         self.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (step := _PANS.get(Qt.Key(event.key()))) is not None:
-            self._pan(step * _PAN_STEP)
+        if (step := ARROWS.get(Qt.Key(event.key()))) is not None:
+            self._pan(step * -_PAN_STEP)
         else:
             super().keyPressEvent(event)
 

@@ -126,8 +126,7 @@ class Comparison(QWidget):
         current = self._tiles.currentRow() if self._faces else first
 
         def read(_: object) -> list[QImage]:
-            faces = cases.portraits(query, _SCALE)
-            return [QImage() if face is None else to_image(face) for face in faces]
+            return list(map(to_image, cases.portraits(query, _SCALE)))
 
         def show(faces: list[QImage]) -> None:
             self._faces, names = faces, map(sitting.image_name, range(len(faces)))
@@ -155,8 +154,7 @@ class Comparison(QWidget):
 
         def read(_: object) -> tuple[list[Photo], list[QImage]]:
             photos = workspace.cases.photos_of(run, rank)
-            files = (workspace.gallery.thumbnail(photo.key) for photo in photos)
-            return photos, [QImage.fromData(data or b"") for data in files]
+            return photos, list(self._session.thumbnails.read(one.key for one in photos).values())
 
         def show(found: tuple[list[Photo], list[QImage]]) -> None:
             photos, thumbnails = found
@@ -206,15 +204,12 @@ class Comparison(QWidget):
         if index < 0:
             return
         key, gallery = self._photos[index].key, self._session.workspace.gallery
-
-        def read(_: object) -> QImage | None:
-            face = gallery.portrait(key, _SCALE)
-            return None if face is None else to_image(face)
-
-        self._session.jobs.start(self, read, self._take_photo, key="photo")
-
-    def _take_photo(self, image: QImage | None) -> None:
-        self.canvas.show_face(1, image, _GONE)
+        self._session.jobs.start(
+            self,
+            lambda _: to_image(gallery.portrait(key, _SCALE)),
+            lambda image: self.canvas.show_face(1, image, _GONE),
+            key="photo",
+        )
 
 
 def _about(photo: Photo, ranked: int | None) -> str:

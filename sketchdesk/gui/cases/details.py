@@ -13,7 +13,7 @@ from sketchdesk.gui.session import Session
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.reports.wording import Facts, tile_facts
 
-_Found: TypeAlias = tuple[Query, Facts, list[QImage | None]]
+_Found: TypeAlias = tuple[Query, Facts, list[QImage]]
 
 
 class Details(Sheet):
@@ -31,8 +31,7 @@ class Details(Sheet):
 
         def read(_: object) -> _Found:
             query, facts = source()
-            faces = cases.portraits(query, 1.5)
-            return query, facts, [None if face is None else to_image(face) for face in faces]
+            return query, facts, list(map(to_image, cases.portraits(query, 1.5)))
 
         self._session.jobs.start(self, read, self._show, failed=self.setPlainText, key="read")
 
@@ -41,7 +40,7 @@ class Details(Sheet):
         scrolled = self.verticalScrollBar().value()
         self.clear()
         for index, face in enumerate(faces):
-            if face is not None:
+            if not face.isNull():
                 kind = QTextDocument.ResourceType.ImageResource
                 self.document().addResource(kind, QUrl(f"face:{index}"), face)
                 size = f"width={HEAD.width * 3 // 4} height={HEAD.height * 3 // 4}"

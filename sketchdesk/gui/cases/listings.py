@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
 from sketchdesk.core.queries import METHODS, Query
 from sketchdesk.gui.cases.details import Details
-from sketchdesk.gui.cases.exporting import export
 from sketchdesk.gui.cases.table import Line, Table, without_folders
+from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
+from sketchdesk.gui.common.wording import counted, local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.reports.wording import Facts, run_facts
 from sketchdesk.services.cases import RunSummary
@@ -134,10 +135,11 @@ class RunList(_Listing):
     @Slot()
     def _export(self) -> None:
         workspace, key = self._session.workspace, self._key()
-        export(
-            self._session,
+        save_file(
+            self._session.jobs,
             self._notice,
             f"run {key}",
+            report_formats(".pdf"),
             lambda path, progress: workspace.exports.runs(
                 [workspace.cases.run(key)], path, progress=progress
             ),
@@ -175,9 +177,9 @@ class SavedQueries(_Listing):
 
 
 def run_line(run: RunSummary) -> Line[RunSummary]:
-    verdicts = f"{run.verdicts} verdict{'s' * (run.verdicts > 1)}" if run.verdicts else ""
+    verdicts = counted(run.verdicts, "verdict") if run.verdicts else ""
     status = ", ".join(filter(None, ("earlier version" * run.superseded, verdicts)))
-    time = run.time.astimezone().isoformat(" ")[:16]
+    time = local_time(run.time)
     return run, (str(run.key), time, status or "no verdict", without_folders(run.title))
 
 

@@ -1,14 +1,21 @@
 """The review of one frozen run: who is reviewing, whether blind, and their verdict."""
 
 from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from sketchdesk.core.casework import Outcome
 from sketchdesk.core.errors import InputError
 from sketchdesk.gui.cases.bench import Bench
 from sketchdesk.gui.cases.dialogs import VerdictDialog
 from sketchdesk.gui.cases.sitting import Sitting
-from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, row
+from sketchdesk.gui.common.widgets import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    loose_label,
+    row,
+)
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.services.reviews import check_outcome
@@ -31,9 +38,7 @@ class ReviewView(QWidget):
         self._declared: dict[str, str] = {}
         """By case, the name that was typed last."""
         self._saw_ranks: set[tuple[int, str]] = set()
-        self._title, self._summary = label(role="heading"), label(role="muted")
-        for text in (self._title, self._summary):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._summary = loose_label(role="heading"), loose_label(role="muted")
         self._blind = QCheckBox("Blind")
         self._blind.setToolTip("Hide names, ranks and scores, and shuffle the order")
         self._change = button("Change reviewer", self._ask_name)
@@ -194,6 +199,7 @@ class ReviewView(QWidget):
                 return
             dialog = VerdictDialog(self, self._session, sitting, outcome)
             dialog.saved.connect(self._reload)
+            dialog.accepted.connect(self._session.cases_changed)
             dialog.open()
 
     @Slot()

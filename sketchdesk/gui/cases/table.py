@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Generic, TypeAlias, TypeVar
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QKeyEvent
 
+from sketchdesk.gui.common.keys import ENTER
 from sketchdesk.gui.common.text_table import TextTable
 
 Item = TypeVar("Item")
@@ -36,7 +37,7 @@ class Table(TextTable, Generic[Item]):
         return None if (row := self.current()) is None else self._lines[row][0]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._open()
         else:
             super().keyPressEvent(event)

@@ -4,6 +4,7 @@ from sketchdesk.core.casework import Assessment
 from sketchdesk.gui.cases.sheet import html_table
 from sketchdesk.gui.cases.sitting import Sitting
 from sketchdesk.reports.wording import checklist_facts, review_facts
+from sketchdesk.services.reviews import agree
 
 _FACTS = ("Reviewer", "Verdict", "Comment", "Blind", "System user", "Time")
 
@@ -23,11 +24,7 @@ def verdicts_html(sitting: Sitting) -> str:
 def _agreement(sitting: Sitting) -> str:
     if not sitting.others:
         return "Your verdict is recorded. For a second opinion, choose Change reviewer."
-    findings = {
-        frozenset(rank for rank, view in review.assessments.items() if view.mark == "flagged")
-        for review in (sitting.review, *sitting.others)
-    }
-    if len(findings) == 1:
+    if agree([sitting.review, *sitting.others]):
         return "The reviewers reached the same verdict."
     return "The reviewers differ in their verdicts, or in whom they flagged."
 

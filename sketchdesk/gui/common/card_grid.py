@@ -26,14 +26,15 @@ from PySide6.QtWidgets import (
 
 from sketchdesk.gui.common.cards import Card, card_size, paint_card
 from sketchdesk.gui.common.choosers import PHOTO_MIME
+from sketchdesk.gui.common.keys import ENTER, STEPS
 from sketchdesk.gui.common.thumbnails import Thumbnails
 from sketchdesk.gui.common.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
 CardAt = Callable[[int], Card | None]
 _ROOT = QModelIndex()
-_MOST_SELECTED = 5000
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+MOST_SELECTED = 10_000
+_TOO_MANY = f"At most {MOST_SELECTED:,} cards can be selected at once. Select fewer."
 
 
 class _Model(QAbstractTableModel):
@@ -112,6 +113,8 @@ class CardGrid(QTableView):
     selection_changed = Signal()
     opened = Signal(int)
     """By double click or Enter."""
+    refused = Signal(str)
+    """Why a selection was not made."""
 
     def __init__(self, name: str, thumbnails: Thumbnails, *, several: bool = False) -> None:
         super().__init__(showGrid=False)
@@ -140,7 +143,7 @@ class CardGrid(QTableView):
         self.selectionModel().selectionChanged.connect(self._tell_selection)
 
     def set_cards(self, count: int, card_at: CardAt, *, keep_place: bool = False) -> None:
-        """`card_at` may give None for a card that is still loading; call `refresh` once it is here."""
+        """`card_at` may give None for a card that is loading; call `refresh` once it is here."""
         self._model.card_at = card_at
         self._arrange(count, self._model.columns, keep_place)
 
@@ -164,7 +167,13 @@ class CardGrid(QTableView):
             )
 
     def selected(self) -> list[int]:
-        return sorted(map(self._model.position, self.selectedIndexes()))
+        """From its spans: Qt's own list would call the model for every card."""
+        columns, positions = self._model.columns, set[int]()
+        for span in self.selectionModel().selection().toList():
+            for start in range(span.top() * columns, span.bottom() * columns + 1, columns):
+                end = min(start + span.right() + 1, self.count())
+                positions.update(range(start + span.left(), end))
+        return sorted(positions)
 
     def select(self, positions: Sequence[int]) -> None:
         """Select these, given in order, and no others. The current card stays."""
@@ -180,8 +189,10 @@ class CardGrid(QTableView):
 
     def selectAll(self) -> None:
         """Listing a million cells would freeze the window."""
-        if self.count() <= _MOST_SELECTED:
+        if self.count() <= MOST_SELECTED:
             super().selectAll()
+        else:
+            self.refused.emit(_TOO_MANY)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -192,12 +203,12 @@ class CardGrid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, current = Qt.Key(event.key()), self.current()
         if (
-            key in _STEPS
+            key in STEPS
             and current is not None
             and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         ):
-            self.set_current(current + _STEPS[key])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.set_current(current + STEPS[key])
+        elif key in ENTER:
             self._open()
         else:
             super().keyPressEvent(event)
@@ -206,11 +217,8 @@ class CardGrid(QTableView):
         """Qt's own would read every card."""
 
     def _arrange(self, count: int, columns: int, keep_place: bool) -> None:
-        current, selected, scrolled = (
-            self.current(),
-            self.selected()[:_MOST_SELECTED],
-            self.verticalScrollBar().value(),
-        )
+        current, selected = self.current(), self.selected()
+        scrolled = self.verticalScrollBar().value()
         self._reflowing = True
         self._model.beginResetModel()
         self._model.count, self._model.columns = count, columns
@@ -237,7 +245,9 @@ class CardGrid(QTableView):
     @Slot()
     def _tell_selection(self) -> None:
         spans = self.selectionModel().selection().toList()
-        if sum(span.width() * span.height() for span in spans) > 2 * _MOST_SELECTED:
+        cells = sum(span.width() * span.height() for span in spans)
+        if min(cells, self.count()) > MOST_SELECTED:
             self.set_current(min(self.current() or 0, self.count() - 1))
+            self.refused.emit(_TOO_MANY)
         elif not self._reflowing:
             self.selection_changed.emit()

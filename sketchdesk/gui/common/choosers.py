@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 PHOTO_MIME = "application/x-sketchdesk-photo"
 """A dragged gallery photo: its key, as ASCII digits."""
-IMAGES = "Images and scans (*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.gif *.webp *.pgm *.jp2 *.heic *.pdf *.an2 *.eft);;All files (*)"
+IMAGES = (
+    "Images and scans (*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.gif *.webp *.pgm *.jp2 *.heic "
+    "*.pdf *.an2 *.eft);;All files (*)"
+)
 
 
 def choose_files(parent: QWidget, title: str, kinds: str = IMAGES) -> list[Path]:
@@ -43,6 +47,18 @@ def choose_destination(
     return path
 
 
+def dropped_photo(mime: QMimeData) -> int:
+    return int(bytes(mime.data(PHOTO_MIME).data()))
+
+
 def dropped_paths(mime: QMimeData) -> list[Path]:
     """Local files only: a link is never fetched."""
     return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
+
+
+def accept_files(event: QDropEvent) -> list[Path]:
+    """Always as a copy: after a move, the file manager would delete the user's files."""
+    paths = dropped_paths(event.mimeData())
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(bool(paths))
+    return paths

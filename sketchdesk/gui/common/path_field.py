@@ -5,10 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.gui.common.choosers import choose_file, choose_folder, dropped_paths
+from sketchdesk.gui.common.choosers import accept_files, choose_file, choose_folder
+from sketchdesk.gui.common.fields import line_edit
 from sketchdesk.gui.common.widgets import button, column, label, row
 
 
@@ -17,9 +18,7 @@ class PathField(QWidget):
         """It takes a folder, unless `file_kinds` gives a file dialog's filter."""
         super().__init__(acceptDrops=True)
         self._name, self._kinds = name, file_kinds
-        self._text = QLineEdit(placeholderText=f"Drop a {'file' if file_kinds else 'folder'} here")
-        self._text.setAcceptDrops(False)
-        self._text.setAccessibleName(name)
+        self._text = line_edit(name, f"Drop a {'file' if file_kinds else 'folder'} here")
         choose = button("Choose…", self._choose)
         choose.setAccessibleName(f"Choose {name.lower()}")
         title = label(f"{name} (optional)" if optional else name)
@@ -40,12 +39,11 @@ class PathField(QWidget):
         self._text.setText(str(path))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(len(dropped_paths(event.mimeData())) == 1)
+        event.setAccepted(len(accept_files(event)) == 1)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for path in dropped_paths(event.mimeData()):
+        for path in accept_files(event):
             self.set_path(path)
-        event.accept()
 
     @Slot()
     def _choose(self) -> None:

@@ -9,15 +9,17 @@ from sketchdesk.core.arrays import Pixels
 from sketchdesk.gui.theme import colour
 
 
-def to_image(pixels: Pixels) -> QImage:
-    """Safe to call on a worker."""
+def to_image(pixels: Pixels | None) -> QImage:
+    """Safe to call on a worker. None gives a null image."""
+    if pixels is None:
+        return QImage()
     pixels = np.ascontiguousarray(pixels)
     kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGB888
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind).copy()
 
 
 def paint_picture(painter: QPainter, box: QRectF, image: QImage | None, missing: str = "") -> None:
-    """Fit an image into a box with rounded corners, or show a placeholder with the word `missing`."""
+    """Fit an image into a rounded box, or show a placeholder that says `missing`."""
     painter.save()
     painter.setRenderHints(
         QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform

@@ -1,4 +1,4 @@
-"""Small building blocks. Every label here is plain text, so that a name cannot be read as markup."""
+"""Small building blocks. Every label is plain text, so that a name cannot be read as markup."""
 
 import html
 from collections.abc import Callable
@@ -12,13 +12,17 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from sketchdesk.gui.common.wording import sentence
+
 Part = QWidget | QLayout | None
 """None is a stretch."""
+TextRole = Literal["title", "heading", "muted", ""]
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -28,11 +32,18 @@ def named(widget: Widget, name: str) -> Widget:
     return widget
 
 
-def label(
-    text: str = "", role: Literal["title", "heading", "muted", ""] = "", *, wrap: bool = False
-) -> QLabel:
+def label(text: str = "", role: TextRole = "", *, wrap: bool = False) -> QLabel:
     widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
+    return widget
+
+
+def loose_label(text: str = "", role: TextRole = "", *, wrap: bool = False) -> QLabel:
+    """A long name or path in it cannot widen its panel."""
+    widget = label(text, role, wrap=wrap)
+    policy = widget.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    widget.setSizePolicy(policy)
     return widget
 
 
@@ -122,9 +133,7 @@ class Notice(QFrame):
 
     def fail(self, error: str) -> None:
         """Takes a service's error, which is a phrase, and shows it as a sentence."""
-        first = error.split(" ", 1)[0]
-        text = error[:1].upper() + error[1:] if first.isalpha() else error
-        self._show("error", text if text.endswith((".", "?")) else f"{text}.", "", None)
+        self._show("error", sentence(error), "", None)
 
     @Slot()
     def clear(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from sketchdesk.core.people import Landmarks
+from sketchdesk.gui.common.keys import ARROWS, ENTER
 from sketchdesk.gui.editor.viewport import Viewport
 
 Tool: TypeAlias = Literal["adjust", "place", "crop"]
@@ -14,12 +15,6 @@ Tool: TypeAlias = Literal["adjust", "place", "crop"]
 _REACH = 12
 _LEAST_CROP = 16
 _INK, _CHOSEN, _SHADOW = QColor("#2f8bff"), QColor("#ffb020"), QColor(255, 255, 255, 210)
-_ARROWS = {
-    Qt.Key.Key_Left: QPointF(-1, 0),
-    Qt.Key.Key_Right: QPointF(1, 0),
-    Qt.Key.Key_Up: QPointF(0, -1),
-    Qt.Key.Key_Down: QPointF(0, 1),
-}
 _POINT_KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
 _USUAL_POINTS = (QPointF(-0.12, -0.06), QPointF(0.12, -0.06), QPointF(0, 0.2))
 
@@ -115,17 +110,17 @@ class Canvas(Viewport):
         if key in zooms:
             zooms[key]()
         elif (
-            key in _ARROWS and self._has_chosen() and not held & Qt.KeyboardModifier.ControlModifier
+            key in ARROWS and self._has_chosen() and not held & Qt.KeyboardModifier.ControlModifier
         ):
-            self._move(_ARROWS[key] * (8 if held & Qt.KeyboardModifier.ShiftModifier else 1))
-        elif key in _ARROWS:
-            self.pan(_ARROWS[key] * -24)
+            self._move(ARROWS[key] * (8 if held & Qt.KeyboardModifier.ShiftModifier else 1))
+        elif key in ARROWS:
+            self.pan(ARROWS[key] * -24)
         elif key in _POINT_KEYS:
             self._chosen = _POINT_KEYS.index(key)
         elif key == Qt.Key.Key_N and (choices := self.choices()):
             later = [face for face in choices if face[0].x() > self._points[0].x()]
             self._choose(min(later or choices, key=lambda face: face[0].x()))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.levels:
+        elif key in ENTER and self.levels:
             self._use_tool_on_view()
         elif key == Qt.Key.Key_Escape and self.tool != "adjust":
             self.tool_dropped.emit()
@@ -134,7 +129,7 @@ class Canvas(Viewport):
         self.update()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS and not event.isAutoRepeat():
+        if event.key() in ARROWS and not event.isAutoRepeat():
             self._finish_move()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QImage, QKeySequence, QShortcut
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.queries import Edits, Tile
+from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import Notice, column, label, row
+from sketchdesk.gui.common.wording import sentence
 from sketchdesk.gui.editor.canvas import Canvas, Tool
 from sketchdesk.gui.editor.history import History
 from sketchdesk.gui.editor.looking import Look, every_face, landmarks, look_at, preview, same_view
@@ -57,18 +59,10 @@ class FaceEditor(QWidget):
         # The hunt for small faces would take a core from the search.
         self._later = QTimer(self, singleShot=True, interval=60)
         self._later.timeout.connect(self._seek_faces)
-        # Beside the gallery, Ctrl+Z has other work to do unless the focus is in here.
-        scope = Qt.ShortcutContext
-        for keys, slot in (
-            ("Ctrl+Z", self._frame.undo),
-            ("Ctrl+Shift+Z; Ctrl+Y", self._frame.redo),
-        ):
-            shortcut = QShortcut(self)
-            shortcut.setKeys(QKeySequence.listFromString(keys))
-            shortcut.setContext(
-                scope.WindowShortcut if for_query else scope.WidgetWithChildrenShortcut
-            )
-            shortcut.activated.connect(slot)
+        for keys, slot in (("Ctrl+Z", self._frame.undo), ("Ctrl+Shift+Z Ctrl+Y", self._frame.redo)):
+            shortcut = bind(self, keys, slot)
+            if for_query:  # beside the gallery, Ctrl+Z has other work to do
+                shortcut.setContext(Qt.ShortcutContext.WindowShortcut)
         self.clear()
 
     def load(self, tile: Tile, history: History | None = None) -> None:
@@ -149,7 +143,7 @@ class FaceEditor(QWidget):
             self._notice.inform("Drag a box around the face, or zoom in and press Enter.")
         else:
             choice = ["click another face to use it"] if self._canvas.choices() else []
-            text = " ".join(f"{one[0].upper()}{one[1:]}." for one in warnings + choice)
+            text = " ".join(map(sentence, warnings + choice))
             (self._notice.warn if warnings else self._notice.inform)(text)
 
     @Slot(object)

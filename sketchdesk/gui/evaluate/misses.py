@@ -79,11 +79,11 @@ class Misses(QFrame):
             picture.show_image(None)
         self._jobs.start(
             self,
-            lambda _: [None if one is None else to_image(one) for one in miss.pictures()],
+            lambda _: list(map(to_image, miss.pictures())),
             self._take,
             key="pictures",
         )
 
-    def _take(self, images: Sequence[QImage | None]) -> None:
+    def _take(self, images: Sequence[QImage]) -> None:
         for picture, image in zip(self._pictures, images, strict=True):
             picture.show_image(image, "no picture")

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QToolTip
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.charts import COLOURS, Chart, Series
+from sketchdesk.gui.common.keys import STEPS
 from sketchdesk.gui.theme import colour
-
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 def _round_numbers(low: float, high: float) -> list[tuple[float, str]]:
@@ -55,10 +55,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for series in reversed(self._series):
             self._add(series, (high - low) / 50)
         self._line = pg.InfiniteLine(pen=pg.mkPen(self._ink, style=Qt.PenStyle.DotLine))
-        self._readout = pg.TextItem(color=colour("text"), fill=colour("well"))
-        for item in (self._line, self._readout):
-            self.addItem(item, ignoreBounds=True)
-            item.hide()
+        self.addItem(self._line, ignoreBounds=True)
+        self._line.hide()
 
     def sizeHint(self) -> QSize:
         return QSize(320, 220)
@@ -69,10 +67,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def leaveEvent(self, event: QEvent) -> None:
         self._line.hide()
-        self._readout.hide()
+        QToolTip.hideText()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _STEPS.get(Qt.Key(event.key())):
+        if step := STEPS.get(Qt.Key(event.key())):
             self._read(min(max(self._stop + step, 0), len(self._stops) - 1))
         else:
             event.ignore()
@@ -106,14 +104,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._stop, x = stop, self._stops[stop]
         values = (f"{one.label}: {_value_at(one, x):.1f}%" for one in self._series)
         text = "\n".join([f"{self._chart.x_label}: {x:.4g}", *values])
-        across, (left, right) = self._across([x])[0], self.viewRange()[0]
-        on_right = across > (left + right) / 2
+        across = self._across([x])[0]
         self._line.setPos(across)
-        self._readout.setText(text)
-        self._readout.setAnchor((float(on_right), 1))
-        self._readout.setPos(across, 0)
         self._line.show()
-        self._readout.show()
+        # A tooltip, because a box inside the plot would be cut off by it with many methods.
+        foot = self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(across, 0)))
+        QToolTip.showText(self.mapToGlobal(foot), text, self)
         self.setAccessibleDescription(text)
 
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person
+from sketchdesk.gui.common.fields import line_edit
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import line_edit
 from sketchdesk.gui.session import Session
 from sketchdesk.intake import values
 from sketchdesk.services.editing import Change

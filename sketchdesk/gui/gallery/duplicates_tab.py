@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
+from sketchdesk.gui.common.portrait import Portrait
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.text_table import TextTable
-from sketchdesk.gui.common.widgets import EmptyState, button, column, label, panel, row
+from sketchdesk.gui.common.widgets import EmptyState, button, column, label, loose_label, panel, row
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import Tab, narrow
-from sketchdesk.gui.gallery.portrait import Portrait
+from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
@@ -31,8 +31,8 @@ class _Side(QWidget):
         super().__init__()
         self._portrait = Portrait(f"The {which} person", session)
         self._name, self._facts = (
-            narrow(label(role="heading")),
-            narrow(label("", "muted", wrap=True)),
+            loose_label(role="heading"),
+            loose_label("", "muted", wrap=True),
         )
         self._facts.setFixedHeight(2 * self.fontMetrics().height() + 2)
         self.keep = button(f"Merge, keeping the {which} id", keep)

@@ -4,12 +4,12 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from sketchdesk.core.people import Person
-from sketchdesk.gui.common.choosers import choose_destination
+from sketchdesk.gui.common.dialog import Dialog
+from sketchdesk.gui.common.fields import line_edit
+from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.widgets import Notice, button, label, row, set_role
-from sketchdesk.gui.gallery.dialog import Dialog
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import line_edit
-from sketchdesk.gui.gallery.portrait import Portrait
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
@@ -117,11 +117,10 @@ class ReceiptDialog(Dialog):
     @Slot()
     def _save(self) -> None:
         receipt, expungement = self._receipt, self.session.workspace.expungement
-        if path := choose_destination(self, "Save the receipt", f"receipt {receipt.id}", _FORMATS):
-            self.session.jobs.start(
-                self,
-                lambda _: expungement.save_receipts([receipt], path),
-                lambda _: self.notice.inform(f"Saved {path}."),
-                failed=self.notice.fail,
-                lane=Lane.WRITE,
-            )
+        save_file(
+            self.session.jobs,
+            self.notice,
+            f"receipt {receipt.id}",
+            _FORMATS,
+            lambda path, _: expungement.save_receipts([receipt], path),
+        )

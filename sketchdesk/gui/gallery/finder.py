@@ -1,12 +1,13 @@
 """A box to find people by id or name, over a grid of those found."""
 
-from PySide6.QtCore import QObject, Qt, Slot
-from PySide6.QtGui import QShortcut
+from PySide6.QtCore import QObject, Slot
 
+from sketchdesk.gui.common.fields import combo_box, line_edit
+from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import label
+from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.lazy_grid import LazyGrid
-from sketchdesk.gui.gallery.parts import combo_box, line_edit
-from sketchdesk.gui.gallery.wording import counted, person_card
+from sketchdesk.gui.gallery.wording import person_card
 from sketchdesk.gui.session import Session
 from sketchdesk.store.people import MOST_FOUND
 
@@ -26,8 +27,7 @@ class Finder(QObject):
         self.text.textChanged.connect(self._ask_anew)
         self.collection.currentIndexChanged.connect(self._ask_anew)
         self.grid.loaded.connect(self._count)
-        down = QShortcut(Qt.Key.Key_Down, self.text, context=Qt.ShortcutContext.WidgetShortcut)
-        down.activated.connect(self._enter_grid)
+        bind(self.text, "Down", self._enter_grid)
         session.expunged.connect(self.clear)
 
     @Slot()

@@ -8,11 +8,12 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from sketchdesk.core.files import printable
-from sketchdesk.gui.common.choosers import choose_file, choose_files, choose_folder
+from sketchdesk.gui.common.choosers import accept_files, choose_file, choose_files, choose_folder
+from sketchdesk.gui.common.dialog import Dialog
+from sketchdesk.gui.common.fields import line_edit
+from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.text_table import TextTable
-from sketchdesk.gui.common.widgets import button, column, label, panel, row
-from sketchdesk.gui.gallery.dialog import Dialog
-from sketchdesk.gui.gallery.parts import accept_files, line_edit, narrow, on_delete
+from sketchdesk.gui.common.widgets import button, column, label, loose_label, panel, row
 from sketchdesk.gui.gallery.table_setup import TableSetup
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.folders import TABLE_SUFFIXES, Survey
@@ -37,7 +38,7 @@ class ImportDialog(Dialog):
         self._each_folder = QRadioButton("Each folder is one person")
         self._link = QCheckBox("Link the originals instead of copying")
         self._collection = line_edit("Collection", "Optional")
-        self._nist_name, self._waiting = narrow(label(role="muted")), label(role="muted")
+        self._nist_name, self._waiting = loose_label(role="muted"), label(role="muted")
         photos = column(
             label("Photos", "heading"),
             self._list,
@@ -66,7 +67,7 @@ class ImportDialog(Dialog):
         self.heading.hide()
         self.setAcceptDrops(True)
         self.resize(1200, 640)
-        on_delete(self._list).activated.connect(self._take_off)
+        on_delete(self._list, self._take_off)
         self._table.changed.connect(self._check)
         self._add(found.sources)
         self._table.offer(found.tables)

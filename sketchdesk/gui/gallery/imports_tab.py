@@ -7,14 +7,23 @@ from PySide6.QtWidgets import QStackedWidget
 
 from sketchdesk.core.files import printable
 from sketchdesk.core.progress import Progress
-from sketchdesk.gui.common.choosers import choose_destination
+from sketchdesk.gui.common.dialog import Dialog
+from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.text_table import TextTable
-from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, panel, row
-from sketchdesk.gui.gallery.dialog import Dialog
+from sketchdesk.gui.common.widgets import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    loose_label,
+    panel,
+    row,
+)
+from sketchdesk.gui.common.wording import counted, local_time
 from sketchdesk.gui.gallery.importer import Importer, report_notes, summary
-from sketchdesk.gui.gallery.parts import Tab, narrow
-from sketchdesk.gui.gallery.wording import counted
+from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.services.imports import Import, ImportReport
@@ -52,7 +61,7 @@ class ImportsTab(Tab):
         self._notes = TextTable("What was not taken in", "What", "File or row", "Why")
         self._list.row_changed.connect(self._chosen)
         self._heading, self._counts = label(role="heading"), label(wrap=True)
-        self._about, self._lower = narrow(label(role="muted", wrap=True)), QStackedWidget()
+        self._about, self._lower = loose_label(role="muted", wrap=True), QStackedWidget()
         self._clean = EmptyState("Nothing was left out", "Save the report to list every file.")
         self._resume_button = button("Resume", self._resume, "primary")
         self._again_button = button("Run again", self._resume)
@@ -93,7 +102,7 @@ class ImportsTab(Tab):
             rows = [
                 (
                     str(one.key),
-                    f"{one.time.astimezone():%Y-%m-%d %H:%M}",
+                    local_time(one.time),
                     one.state,
                     f"{one.enrolled:,}",
                     _sources(one),
@@ -143,18 +152,13 @@ class ImportsTab(Tab):
 
     @Slot()
     def _save(self) -> None:
-        one = self._current()
-        path = one and choose_destination(
-            self, "Save the report", f"import {one.key}", {".csv": "CSV"}
-        )
-        if one and path:
-            self.session.jobs.start(
-                self,
-                lambda _: self.workspace.imports.save_report(one.key, path),
-                lambda _: self._notice.inform(f"Saved {printable(path)}."),
-                failed=self._notice.fail,
-                lane=Lane.BULK,
-                title="Saving the report",
+        if one := self._current():
+            save_file(
+                self.session.jobs,
+                self._notice,
+                f"import {one.key}",
+                {".csv": "CSV"},
+                lambda path, _: self.workspace.imports.save_report(one.key, path),
             )
 
     @Slot()

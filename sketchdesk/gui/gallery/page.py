@@ -4,6 +4,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.gui.common.choosers import accept_files
 from sketchdesk.gui.common.tabs import LazyTabs
 from sketchdesk.gui.common.widgets import Notice, button, column, row, tip
 from sketchdesk.gui.gallery.duplicates_tab import DuplicatesTab
@@ -11,7 +12,6 @@ from sketchdesk.gui.gallery.expunging import ExpungeDialog
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.importer import Importer
 from sketchdesk.gui.gallery.imports_tab import ImportsTab
-from sketchdesk.gui.gallery.parts import accept_files
 from sketchdesk.gui.gallery.people_tab import PeopleTab
 from sketchdesk.gui.gallery.set_aside import AttentionTab, RemovedTab
 from sketchdesk.gui.session import Session

@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
+from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, button, column, label, panel, row
 from sketchdesk.gui.gallery.expunging import ExpungeDialog
 from sketchdesk.gui.gallery.finder import Finder
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import Tab, on_delete
 from sketchdesk.gui.gallery.person_panel import PersonPanel
 from sketchdesk.gui.gallery.prompts import CollectionPrompt, PersonPrompt
+from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.gallery.wording import full_name
 from sketchdesk.gui.session import Session
 
@@ -61,10 +62,11 @@ class PeopleTab(Tab):
                 stack.addWidget(part)
         self.setLayout(column(self._whole))
         self._whole.setCurrentIndex(int(not session.totals.people))
+        self._grid.refused.connect(history.notice.warn)
         self._grid.loaded.connect(self._loaded)
         self._grid.chosen.connect(self._chosen)
         self._grid.opened.connect(self._person.take_focus)
-        on_delete(self._grid).activated.connect(self._remove)
+        on_delete(self._grid, self._remove)
         session.expunged.connect(self._forget)
 
     def reload(self) -> None:

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import card_size
-from sketchdesk.gui.common.widgets import button, column, label, row
+from sketchdesk.gui.common.keys import on_delete
+from sketchdesk.gui.common.widgets import button, column, label, loose_label, row
+from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.details_form import DetailsForm
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import narrow, on_delete
 from sketchdesk.gui.gallery.prompts import FacePrompt, PersonPrompt, SplitPrompt
-from sketchdesk.gui.gallery.wording import counted, dated_card, full_name
+from sketchdesk.gui.gallery.wording import dated_card, full_name
 from sketchdesk.gui.session import Session
 
 
@@ -22,8 +23,8 @@ class PersonPanel(QWidget):
         self.person: Person | None = None
         self._photos: list[Photo] = []
         self._heading, self._more = (
-            narrow(label(role="heading")),
-            narrow(label("", "muted", wrap=True)),
+            loose_label(role="heading"),
+            loose_label("", "muted", wrap=True),
         )
         self._more.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._grid = CardGrid("Photos of this person", session.thumbnails, several=True)
@@ -32,7 +33,7 @@ class PersonPanel(QWidget):
         self._tally = label(role="muted")
         self._grid.selection_changed.connect(self._enable)
         self._grid.opened.connect(self._correct)
-        on_delete(self._grid).activated.connect(self._remove)
+        on_delete(self._grid, self._remove)
         self._for_one = (
             button("Use in a search", self._use_in_search, "primary"),
             button("Face points…", self._correct),
@@ -80,14 +81,8 @@ class PersonPanel(QWidget):
 
     @Slot()
     def _use_in_search(self) -> None:
-        session, keys = self._session, self._selected()
-        if keys:
-            session.jobs.start(
-                self,
-                lambda _: session.workspace.gallery.tile(keys[0]),
-                session.tile_offered.emit,
-                failed=self._history.notice.fail,
-            )
+        for key in self._selected()[:1]:
+            self._session.photo_offered.emit(key)
 
     def _selected(self) -> list[int]:
         return [self._photos[position].key for position in self._grid.selected()]

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Photo
+from sketchdesk.gui.common.dialog import Dialog
+from sketchdesk.gui.common.fields import line_edit, name_box
 from sketchdesk.gui.common.widgets import button, label, row
-from sketchdesk.gui.gallery.dialog import Dialog
 from sketchdesk.gui.gallery.finder import Finder
 from sketchdesk.gui.gallery.fixer import Fixer
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.parts import line_edit
 from sketchdesk.gui.session import Session
 from sketchdesk.services.editing import Change
 
@@ -92,12 +92,7 @@ class CollectionPrompt(Dialog):
     ) -> None:
         super().__init__(parent, session, "Collections", "Add to it")
         self._history, self._people = history, people
-        self._name = QComboBox(editable=True)
-        self._name.setAccessibleName("Collection")
-        self._name.addItems(list(names))
-        self._name.setCompleter(None)  # type: ignore[arg-type]
-        self._name.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self._name.setEditText("")
+        self._name = name_box("Collection", names)
         self.extra.addWidget(button("Take out of it", self._take_out))
         hint = "Choose a collection for the selected people, or type a new name."
         self.fill(label(hint), self._name)

@@ -6,15 +6,17 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from sketchdesk.core.people import Photo
+from sketchdesk.gui.common.keys import on_delete
+from sketchdesk.gui.common.portrait import Portrait
 from sketchdesk.gui.common.splitter import Splitter
-from sketchdesk.gui.common.widgets import EmptyState, button, column, label, panel, row
+from sketchdesk.gui.common.widgets import EmptyState, button, column, loose_label, panel, row
+from sketchdesk.gui.common.wording import sentence
 from sketchdesk.gui.gallery.expunging import ExpungeDialog
 from sketchdesk.gui.gallery.fixer import Fixer
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.lazy_grid import LazyGrid
-from sketchdesk.gui.gallery.parts import Tab, narrow, on_delete
-from sketchdesk.gui.gallery.portrait import Portrait
-from sketchdesk.gui.gallery.wording import sentence, set_aside_card
+from sketchdesk.gui.gallery.tab import Tab
+from sketchdesk.gui.gallery.wording import set_aside_card
 from sketchdesk.gui.session import Session
 from sketchdesk.services.editing import Change
 
@@ -25,13 +27,14 @@ class _SetAside(Tab):
         self.history, self.grid = history, LazyGrid(name, session, set_aside_card)
         self._photo: Photo | None = None
         self._heading, self._about = (
-            narrow(label(role="heading")),
-            narrow(label("", "muted", wrap=True)),
+            loose_label(role="heading"),
+            loose_label("", "muted", wrap=True),
         )
         self._stack, self._expunge_button = (
             QStackedWidget(),
             button("Expunge…", self._expunge, "danger"),
         )
+        self.grid.refused.connect(history.notice.warn)
         self.grid.chosen.connect(self._chosen)
         session.expunged.connect(self._forget)
 
@@ -87,7 +90,7 @@ class AttentionTab(_SetAside):
             " two ids.",
         )
         self.fill(self._fixer, 680, empty, self._enrol_button, button("Remove", self._remove))
-        on_delete(self.grid).activated.connect(self._remove)
+        on_delete(self.grid, self._remove)
 
     def reload(self) -> None:
         self.grid.load(self.workspace.gallery.needing_attention)

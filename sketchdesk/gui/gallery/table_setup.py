@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget, QT
 
 from sketchdesk.core.files import printable
 from sketchdesk.gui.common.choosers import choose_file
+from sketchdesk.gui.common.fields import combo_box
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import (
     EmptyState,
@@ -21,7 +22,7 @@ from sketchdesk.gui.common.widgets import (
     row,
     set_role,
 )
-from sketchdesk.gui.gallery.parts import combo_box
+from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.table_words import (
     CHOICES,
     OPTIONS,
@@ -29,7 +30,6 @@ from sketchdesk.gui.gallery.table_words import (
     rows_as_read,
     rows_as_written,
 )
-from sketchdesk.gui.gallery.wording import counted
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.cells import quoted
 from sketchdesk.intake.folders import TABLE_SUFFIXES

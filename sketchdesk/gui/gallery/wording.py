@@ -4,14 +4,7 @@ from pathlib import PurePath
 
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.gui.common.cards import Card
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def sentence(phrase: str) -> str:
-    return f"{phrase[:1].upper()}{phrase[1:]}."
+from sketchdesk.gui.common.wording import counted, known_details
 
 
 def full_name(person: Person) -> str:
@@ -19,17 +12,7 @@ def full_name(person: Person) -> str:
 
 
 def facts(person: Person) -> str:
-    details = person.details
-    known = (
-        details.sex,
-        details.birth_date and f"born {details.birth_date}",
-        details.height_cm and f"{details.height_cm} cm",
-        details.eyes and f"{details.eyes} eyes",
-        details.hair and f"{details.hair} hair",
-        details.marks,
-        counted(len(person.photos), "photo"),
-    )
-    return " · ".join(fact for fact in known if fact)
+    return " · ".join([*known_details(person.details), counted(len(person.photos), "photo")])
 
 
 def person_card(person: Person) -> Card:

@@ -1,38 +1,22 @@
 """The selected candidate beside the sketch, and why they scored as they did."""
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QStackedWidget, QWidget
 
 from sketchdesk.core.people import Person
 from sketchdesk.core.queries import Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.pictures import Picture, to_image
-from sketchdesk.gui.common.widgets import EmptyState, button, column, row, set_role
+from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.widgets import EmptyState, button, column, loose_label, row
 from sketchdesk.gui.search.draft import short_name
-from sketchdesk.gui.search.fields import loose_label
 from sketchdesk.gui.search.gauges import Shares, StrangerScale
 from sketchdesk.gui.search.wording import details_in_words, score_in_words
 from sketchdesk.gui.session import Session
-from sketchdesk.services.gallery import Gallery
 from sketchdesk.services.probes import examine
 
-_SCALE = 2.0
-
-
-def _aligned_photo(gallery: Gallery, photo: int | None) -> QImage | None:
-    pixels = gallery.aligned(photo, _SCALE) if photo else None
-    return None if pixels is None else to_image(pixels)
-
-
-def _leading_tile(run: Run, candidate: Candidate) -> int:
-    """Of the images that count in favour, the sketch (or else the photo) that gave the most."""
-    pairs = zip(run.query.tiles, candidate.tile_shares, strict=True)
-    merits = [
-        (one.enabled and one.weight > 0 and not one.unlike, one.kind == "sketch", share)
-        for one, share in pairs
-    ]
-    return merits.index(max(merits))
+_SCALE = 3.0
 
 
 class Comparison(QFrame):
@@ -46,16 +30,18 @@ class Comparison(QFrame):
         self._candidate: Candidate | None = None
         self._tile: Tile | None = None
         self._tile_shown: Tile | None = None
-        self._title, self._details, self._score = loose_label(), loose_label(), loose_label()
-        set_role(self._title, "heading")
+        self._title = loose_label(role="heading", wrap=True)
+        self._details, self._score = loose_label(wrap=True), loose_label(wrap=True)
         self._details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._probe, self._photo = Picture("Query image"), Picture("Candidate's photo")
-        self._caption, self._scale = loose_label(muted=True), StrangerScale()
+        self._probe, self._photo = Picture("Query image"), Portrait("Candidate's photo", session)
+        self._caption, self._scale = loose_label(role="muted", wrap=True), StrangerScale()
         faces = row(
             column(self._probe, self._caption, spacing=2),
-            column(self._photo, loose_label("Candidate", muted=True), spacing=2),
+            column(self._photo, loose_label("Candidate", "muted", wrap=True), spacing=2),
             spacing=6,
         )
+        faces.setStretch(0, 1)
+        faces.setStretch(1, 1)
         self._by_tile, self._by_region = Shares("Score by image"), Shares("Score by region")
         facts = QWidget()
         facts.setLayout(
@@ -92,6 +78,7 @@ class Comparison(QFrame):
         )
         for picture in (self._probe, self._photo):
             picture.setFixedHeight(side.height())
+            picture.setMinimumWidth(1)
 
     def clear(self) -> None:
         self._tile = self._tile_shown = None
@@ -108,7 +95,7 @@ class Comparison(QFrame):
     @Slot(object, object)
     def show_candidate(self, run: Run, candidate: Candidate) -> None:
         self._start(candidate)
-        leading = _leading_tile(run, candidate)
+        leading = run.leading_tile(candidate)
         self._tile = run.query.tiles[leading]
         if self._tile != self._tile_shown:
             self._session.jobs.drop(self, "probe")
@@ -133,9 +120,8 @@ class Comparison(QFrame):
     def _start(self, candidate: Candidate | None) -> None:
         """Nothing of the last candidate may stand under the next one's name."""
         self._candidate = candidate
-        for key in ("photo", "person"):
-            self._session.jobs.drop(self, key)
-        self._photo.show_image(None)
+        self._session.jobs.drop(self, "person")
+        self._photo.show_photo(None)
         self._details.clear()
 
     @Slot()
@@ -144,12 +130,7 @@ class Comparison(QFrame):
         if not (candidate and tile):
             return
         start, gallery = self._session.jobs.start, self._session.workspace.gallery
-        start(
-            self,
-            lambda _: _aligned_photo(gallery, candidate.photo_key),
-            self._take_photo,
-            key="photo",
-        )
+        self._photo.show_photo(candidate.photo_key)
         start(
             self,
             lambda _: gallery.person(candidate.person),
@@ -165,9 +146,6 @@ class Comparison(QFrame):
                 self._probe.show_image,
                 key="probe",
             )
-
-    def _take_photo(self, image: QImage | None) -> None:
-        self._photo.show_image(image, "The photo is gone")
 
     def _take_person(self, person: Person) -> None:
         if self._candidate:

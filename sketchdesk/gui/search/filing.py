@@ -2,41 +2,58 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
-from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QComboBox, QInputDialog, QLineEdit, QWidget
+from PySide6.QtCore import Signal, Slot
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.queries import Query
 from sketchdesk.core.runs import Run
-from sketchdesk.gui.common.choosers import choose_destination
+from sketchdesk.gui.common.dialog import Form
+from sketchdesk.gui.common.fields import name_box
+from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.reports import FORMATS
+
+
+class _SaveDialog(Form):
+    def __init__(self, parent: QWidget, session: Session, case: str, query: Query) -> None:
+        hint = f"It replaces any query of the same name in case {case}."
+        super().__init__(parent, session, "Save query", hint, "Save")
+        self._case, self._query, self._name = case, query, QLineEdit()
+        self.add("Name", self._name)
+
+    def change(self) -> Callable[[], str]:
+        cases, name = self.session.workspace.cases, self._name.text().strip()
+
+        def write() -> str:
+            cases.save_query(self._case, name, self._query)
+            return name
+
+        return write
 
 
 class Filing(QWidget):
     case_chosen = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, asked: Callable[[], Query]) -> None:
+        """`asked` gives the query on the page, which can be saved even if its search failed."""
         super().__init__()
+        self._asked = asked
         self._session, self._cases = session, session.workspace.cases
         self._run: Run | None = None
         self._notice, self._elsewhere = Notice(), Notice(closable=False)
-        self._number = QLineEdit(placeholderText=DEFAULT_CASE)
-        self._number.setAcceptDrops(False)
-        self._box = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=8)
-        self._box.setLineEdit(self._number)
-        self._box.setCompleter(None)  # type: ignore[arg-type]  # it would turn 24-1 into 24-17
-        self._box.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self._box.setAccessibleName("Case")
+        self._box = name_box("Case", [DEFAULT_CASE])
+        self.case = DEFAULT_CASE
+        number = cast(QLineEdit, self._box.lineEdit())
+        number.setPlaceholderText(DEFAULT_CASE)
         self._box.setToolTip("Choose a case, or type a new number and press Enter")
-        self._box.addItem(DEFAULT_CASE)
         self._box.activated.connect(self._chosen)
-        self._number.returnPressed.connect(self._create)
-        self._number.editingFinished.connect(self._offer_move)
+        number.returnPressed.connect(self._create)
+        number.editingFinished.connect(self._offer_move)
         self._save, self._export = (
             button("Save query…", self._ask_name),
             button("Export…", self._ask_path),
@@ -46,7 +63,7 @@ class Filing(QWidget):
         self.setLayout(column(top, self._elsewhere, self._notice, spacing=6))
         session.cases_changed.connect(self._read_cases)
         self._read_cases()
-        self.show_run(None)
+        self.show_run(None, has_query=False)
 
     @property
     def case(self) -> str:
@@ -56,12 +73,12 @@ class Filing(QWidget):
     def case(self, number: str) -> None:
         self._box.setEditText(number)
 
-    def show_run(self, run: Run | None) -> None:
+    def show_run(self, run: Run | None, *, has_query: bool) -> None:
         self._run = run
         self._notice.clear()
         self._offer_move()
-        for widget in (self._save, self._export):
-            widget.setEnabled(run is not None)
+        self._save.setEnabled(has_query)
+        self._export.setEnabled(run is not None)
 
     @Slot()
     def _read_cases(self) -> None:
@@ -115,22 +132,19 @@ class Filing(QWidget):
 
     @Slot()
     def _ask_name(self) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Save query")
-        dialog.setLabelText("Name (it replaces a query of the same name in this case):")
-        dialog.textValueSelected.connect(self._save_as)
+        try:
+            query = self._run.query if self._run else self._asked()
+        except InputError as error:
+            self._notice.fail(str(error))
+            return
+        dialog = _SaveDialog(self, self._session, self.case, query)
+        dialog.saved.connect(self._saved)
         dialog.open()
 
-    @Slot(str)
-    def _save_as(self, name: str) -> None:
-        if run := self._run:
-            number = self.case
-            news = f"Saved “{name.strip()}” in case {number}. Open it from the Cases page."
-            self._write(
-                lambda: self._cases.save_query(number, name, run.query),
-                lambda: self._notice.inform(news),
-            )
+    @Slot(object)
+    def _saved(self, name: str) -> None:
+        self._notice.inform(f"Saved “{name}” in case {self.case}. Open it from the Cases page.")
+        self._session.cases_changed.emit()
 
     def _write(self, change: Callable[[], object], then: Callable[[], object]) -> None:
         self._session.jobs.start(
@@ -144,17 +158,12 @@ class Filing(QWidget):
 
     @Slot()
     def _ask_path(self) -> None:
-        run, titles = self._run, {suffix: one.title for suffix, one in FORMATS.items()}
-        if run and (
-            path := choose_destination(self, "Export", f"{run.case} run {run.key}", titles)
-        ):
-            self._session.jobs.start(
-                self,
-                lambda progress: self._session.workspace.exports.runs(
-                    [run], path, progress=progress
-                ),
-                lambda _: self._notice.inform(f"Exported {path.name}."),
-                failed=self._notice.fail,
-                lane=Lane.BULK,
-                title="Exporting",
+        if run := self._run:
+            exports = self._session.workspace.exports
+            save_file(
+                self._session.jobs,
+                self._notice,
+                f"{run.case} run {run.key}",
+                report_formats(".csv"),
+                lambda path, progress: exports.runs([run], path, progress=progress),
             )

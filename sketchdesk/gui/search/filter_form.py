@@ -8,15 +8,14 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Filters
-from sketchdesk.gui.common.widgets import column, label, row
-from sketchdesk.gui.search.fields import (
+from sketchdesk.gui.common.fields import (
     SeveralOf,
     choice,
     choose,
-    loose_label,
     number_field,
     text_field,
 )
+from sketchdesk.gui.common.widgets import column, label, loose_label, row
 from sketchdesk.intake.values import EYE_COLOURS, HAIR_COLOURS, parse_date, parse_height
 
 Value = TypeVar("Value")
@@ -98,7 +97,7 @@ class FilterForm(QFrame):
         self._marks.setMaximumWidth(_NARROW)
         grid.setColumnMinimumWidth(3, _NARROW)
         self.setProperty("role", "panel")
-        note = loose_label("A person whose value is unknown always stays in.", muted=True)
+        note = loose_label("A person whose value is unknown always stays in.", "muted", wrap=True)
         self.setLayout(column(grid, note, margin=10, spacing=6))
         self.show_filters(Filters())
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Mode, Query, Tile
 from sketchdesk.core.runs import Run
-from sketchdesk.gui.common.choosers import PHOTO_MIME, choose_files
+from sketchdesk.gui.common.choosers import PHOTO_MIME, choose_files, dropped_photo
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column
 from sketchdesk.gui.search.comparison import Comparison
@@ -31,7 +31,7 @@ class SearchPage(QWidget):
         self._session, self._draft = session, Draft()
         self._run: Run | None = None
         self._searcher, self._query = Searcher(session, self), QueryPanel(session, self._draft)
-        self._filing, self._settings = Filing(session), SettingsBar(session)
+        self._filing, self._settings = Filing(session, self._asked), SettingsBar(session)
         self._results, self._comparison = Results(session), Comparison(session)
         middle = QWidget()
         middle.setLayout(body := column(self._filing, self._settings, self._results, spacing=6))
@@ -57,7 +57,7 @@ class SearchPage(QWidget):
             (self._results.again_wanted, self._search_again),
             (self._results.review_wanted, self._review),
             (self._comparison.review_wanted, self._review),
-            (self._comparison.example_offered, self._add_photo),
+            (self._comparison.example_offered, self.add_photo),
             (session.gallery_changed, self._notice_gallery),
             (session.expunged, self._forget),
             (QShortcut("Ctrl+O", self).activated, self._ask_files),
@@ -71,8 +71,11 @@ class SearchPage(QWidget):
         """Start a new search. Several files form one query."""
         self._read(from_files(paths), adding=False)
 
-    def add_tile(self, tile: Tile) -> None:
-        self._take([tile], adding=True)
+    @Slot(int, bool)
+    def add_photo(self, photo: int, unlike: bool = False) -> None:
+        gallery = self._session.workspace.gallery
+        self._read(lambda: [replace(gallery.tile(photo), unlike=unlike)], adding=True)
+        self._results.setFocus()
 
     def load_query(self, query: Query, case: str) -> None:
         self._settings.show_query(query)
@@ -94,7 +97,7 @@ class SearchPage(QWidget):
             spot = self._query.mapFrom(self, event.position().toPoint())
             self._read(from_mime(mime), adding=self._query.adds_at(spot))
         elif self._over_query(event):
-            self._add_photo(int(bytes(mime.data(PHOTO_MIME).data())), False)
+            self.add_photo(dropped_photo(mime))
         # Accepting a proposed move would let a file manager delete the original.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
@@ -111,12 +114,6 @@ class SearchPage(QWidget):
     @Slot()
     def _paste(self) -> None:
         self._read(from_mime(QGuiApplication.clipboard().mimeData() or QMimeData()), adding=False)
-
-    @Slot(int, bool)
-    def _add_photo(self, photo: int, unlike: bool) -> None:
-        gallery = self._session.workspace.gallery
-        self._read(lambda: [replace(gallery.tile(photo), unlike=unlike)], adding=True)
-        self._results.setFocus()
 
     def _read(self, source: Source, *, adding: bool) -> None:
         self._session.jobs.start(
@@ -159,10 +156,13 @@ class SearchPage(QWidget):
         if self._searcher.asked is None:
             self._search()
 
+    def _asked(self) -> Query:
+        return self._settings.query(self._draft.tiles, self._query.mode)
+
     @Slot()
     def _search(self) -> None:
         try:
-            query = self._settings.query(self._draft.tiles, self._query.mode)
+            query = self._asked()
         except InputError as error:
             self._show_failure(str(error))
             return
@@ -187,7 +187,7 @@ class SearchPage(QWidget):
     def _hold(self, run: Run | None) -> None:
         self._patience.stop()
         self._run = run
-        self._filing.show_run(run)
+        self._filing.show_run(run, has_query=bool(self._draft.entries))
         self._settings.show_active(run)
 
     def _withdraw(self) -> None:

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import MODES, Kind, Mode, Tile
+from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, row
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.gui.search.draft import Draft, Entry
-from sketchdesk.gui.search.fields import choice, choose
 from sketchdesk.gui.search.tile_controls import TileControls
 from sketchdesk.gui.search.tile_strip import TileStrip
 from sketchdesk.gui.session import Session

@@ -1,30 +1,32 @@
 """The ranked candidates, and what may be said about them."""
 
 from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from sketchdesk.core.errors import NoFaceError
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
-from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label
+from sketchdesk.gui.common.keys import bind
+from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, loose_label
 from sketchdesk.gui.search.draft import short_name
-from sketchdesk.gui.search.fields import loose_label
 from sketchdesk.gui.session import Session
 
 _NOTE_LINES = 4
 
 
 def card_of(candidate: Candidate, run: Run, *, stale: bool) -> Card:
-    stands_out = run.standout_score is not None and candidate.score > run.standout_score
     return Card(
         candidate.photo_key,
         candidate.name or candidate.person,
         candidate.person if candidate.name else "",
         str(candidate.rank),
         f"{candidate.score:.2f}",
-        "In query: no find" if candidate.in_query else "Stands out" if stands_out else "",
+        "In query: no find"
+        if candidate.in_query
+        else "Stands out"
+        if run.stands_out(candidate)
+        else "",
         "muted" if candidate.in_query else "accent",
         dimmed=stale or candidate.in_query,
     )
@@ -49,7 +51,10 @@ class Results(QWidget):
         self._run: Run | None = None
         self._followed: str | None = None
         self._notice = Notice(closable=False)
-        self._headline, self._notes = label(role="heading", wrap=True), loose_label(muted=True)
+        self._headline, self._notes = (
+            label(role="heading", wrap=True),
+            loose_label(role="muted", wrap=True),
+        )
         self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._note_area = QScrollArea(widgetResizable=True)
         self._note_area.setAccessibleName("Notes on the search")
@@ -57,9 +62,7 @@ class Results(QWidget):
         self._grid = CardGrid("Candidates", session.thumbnails)
         self._grid.current_changed.connect(self._select)
         self._grid.opened.connect(self.review_wanted)
-        space = QShortcut(Qt.Key.Key_Space, self._grid)
-        space.setContext(Qt.ShortcutContext.WidgetShortcut)
-        space.activated.connect(self.review_wanted)
+        bind(self._grid, "Space", self.review_wanted.emit)
         self._list = QWidget()
         self._list.setLayout(column(self._headline, self._note_area, self._grid, spacing=4))
         self._to_gallery = button("Go to the Gallery page", self._open_gallery, "primary")

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import METHODS, MOST_CANDIDATES, Filters, Mode, Query, Tile
 from sketchdesk.core.runs import Run
+from sketchdesk.gui.common.fields import choice, choose, number_field
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
-from sketchdesk.gui.search.fields import choice, choose, number_field
 from sketchdesk.gui.search.filter_form import FilterForm
 from sketchdesk.gui.session import Session
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from sketchdesk.core.queries import Tile
+from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.widgets import column, row, tip
 from sketchdesk.gui.editor.tools import tool
 from sketchdesk.gui.search.draft import Entry
-from sketchdesk.gui.search.fields import choice, choose
 
 
 class TileControls(QWidget):

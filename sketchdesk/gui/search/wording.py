@@ -2,6 +2,7 @@
 
 from sketchdesk.core.people import Person
 from sketchdesk.core.runs import Candidate
+from sketchdesk.gui.common.wording import known_details
 
 _LEAST_MEASURED = 0.01
 _AS_HIGH = "in a gallery of this size would score as high"
@@ -21,17 +22,10 @@ def score_in_words(candidate: Candidate) -> str:
 
 
 def details_in_words(person: Person, photo: int | None) -> str:
-    details = person.details
     taken = next((one.photo_date for one in person.photos if one.key == photo), None)
     facts = (
         f"Id {person.id}",
-        details.sex and f"sex {details.sex}",
-        details.birth_date and f"born {details.birth_date}",
-        details.height_cm and f"{details.height_cm} cm",
-        details.weight_kg and f"{details.weight_kg} kg",
-        details.eyes and f"eyes {details.eyes}",
-        details.hair and f"hair {details.hair}",
-        details.marks and f"marks: {details.marks}",
+        *known_details(person.details),
         taken and f"photo of {taken}",
         len(person.photos) > 1 and f"{len(person.photos)} photos",
     )

@@ -5,9 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from sketchdesk.core.casework import AuditEntry
-from sketchdesk.core.files import printable
-from sketchdesk.gui.common.choosers import choose_destination
-from sketchdesk.gui.common.task import run_task
+from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, panel, row
 from sketchdesk.gui.session import Session
@@ -35,11 +33,11 @@ class AuditTab(QWidget):
         self._may_page = False
         self._find = named(QLineEdit(clearButtonEnabled=True), "Find in the log")
         self._find.setPlaceholderText("Find a date, user, action, case or person (Ctrl+F)")
-        self._count, self._export = label(role="muted"), button("Export all as CSV…", self._save)
+        self._count, export = label(role="muted"), button("Export all as CSV…", self._save)
         self._table = TextTable("Audit entries", "Entry", "Time (UTC)", "User", "Action", "Details")
         self._table.setTextElideMode(Qt.TextElideMode.ElideRight)
         self._entry = named(QPlainTextEdit(readOnly=True), "Whole entry")
-        layout = column(row(self._find, self._count, None, self._export), self._notice)
+        layout = column(row(self._find, self._count, None, export), self._notice)
         self._find.setMinimumWidth(400)
         layout.addWidget(self._table, 1)
         layout.addWidget(self._entry)
@@ -118,17 +116,12 @@ class AuditTab(QWidget):
 
     @Slot()
     def _save(self) -> None:
-        if path := choose_destination(self, "Export the audit log", "Audit log", {".csv": "CSV"}):
-            exports = self._session.workspace.exports
-            run_task(
-                self._session.jobs,
-                self._export,
-                self._notice,
-                "Exporting the audit log",
-                lambda _: exports.audit_log(path),
-                lambda _: self._saved(printable(path)),
-            )
-
-    def _saved(self, path: str) -> None:
-        self._notice.inform(f"Saved {path}.")
-        self._read()
+        exports = self._session.workspace.exports
+        save_file(
+            self._session.jobs,
+            self._notice,
+            "audit log",
+            {".csv": "CSV"},
+            lambda path, _: exports.audit_log(path),
+            ended=self._read,
+        )

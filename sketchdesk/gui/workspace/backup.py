@@ -87,8 +87,6 @@ class Restore(QWidget):
         sources = [one for one in (own, self._receipts.path()) if one]
 
         def work(progress: Progress) -> Restoration:
-            if folder.resolve().is_relative_to(workspace.folder.resolve()):
-                raise InputError("choose an empty folder outside this workspace")
             return workspace.restore(backup, folder, expungements=sources, progress=progress)
 
         done = partial(self._restored, folder, bool(sources))

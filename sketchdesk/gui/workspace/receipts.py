@@ -1,11 +1,13 @@
-"""The receipts of past expungements."""
+"""The receipts of past expungements, and releasing an id that one holds back."""
+
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.files import printable
-from sketchdesk.gui.common.choosers import choose_destination
-from sketchdesk.gui.common.task import run_task
+from sketchdesk.gui.common.dialog import Form
+from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import (
     EmptyState,
@@ -17,10 +19,27 @@ from sketchdesk.gui.common.widgets import (
     panel,
     row,
 )
+from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.services.expungement import Receipt
 
 _ABOUT = "Keep receipts with your backups: they erase these people from an older backup too."
+_RELEASE = (
+    "Imports skip an expunged person's id or folder. After a new arrest, release it to admit new "
+    "photos. Nothing that was erased comes back, and the release is logged."
+)
+
+
+class _ReleaseDialog(Form):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, session, "Release a held-back id", _RELEASE, "Release")
+        self._id, self._reason = QLineEdit(), QLineEdit(placeholderText="Such as a new arrest")
+        self.add("Id or folder", self._id)
+        self.add("Reason", self._reason)
+
+    def change(self) -> Callable[[], None]:
+        release = self.session.workspace.expungement.release
+        return partial(release, self._id.text().strip(), self._reason.text())
 
 
 class ReceiptsTab(QWidget):
@@ -30,15 +49,18 @@ class ReceiptsTab(QWidget):
         self._receipts: list[Receipt] = []
         self._table = TextTable("Receipts", "Time", "By", "Photos", "Copies elsewhere", "Reason")
         self._words = named(QPlainTextEdit(readOnly=True), "Receipt")
-        self._one = button("Save this receipt…", self._save_one)
-        self._all = button("Save all…", self._save_all)
         self._empty = EmptyState(
             "Nobody has been expunged",
             "When a court orders it, find the person in the gallery and expunge them there. "
             "The receipt then appears here.",
             button("Go to the gallery", self._go_to_gallery),
         )
-        top = row(label(_ABOUT, "muted", wrap=True), self._one, self._all)
+        top = row(
+            label(_ABOUT, "muted", wrap=True),
+            button("Release an id…", self._ask_release),
+            button("Save this receipt…", self._save_one),
+            button("Save all…", self._save_all),
+        )
         top.setStretch(0, 1)
         listing = column(top)
         listing.addWidget(self._table, 3)
@@ -64,7 +86,7 @@ class ReceiptsTab(QWidget):
         self._listing.setVisible(bool(receipts))
         rows = [
             (
-                f"{one.time.astimezone():%Y-%m-%d %H:%M}",
+                local_time(one.time),
                 one.user,
                 str(one.photos),
                 str(len(one.copies)),
@@ -86,20 +108,29 @@ class ReceiptsTab(QWidget):
     @Slot()
     def _save_one(self) -> None:
         receipt = self._receipts[self._table.current() or 0]
-        self._save(self._one, f"Receipt {receipt.id}", [receipt])
+        self._save(f"receipt {receipt.id}", [receipt])
 
     @Slot()
     def _save_all(self) -> None:
-        self._save(self._all, "Expungement receipts", self._receipts[::-1])
+        self._save("expungement receipts", self._receipts[::-1])
 
-    def _save(self, control: QWidget, name: str, receipts: list[Receipt]) -> None:
-        if path := choose_destination(self, "Save to", name, {".json": "Receipts"}):
-            expungement, notice = self._session.workspace.expungement, self._notice
-            run_task(
-                self._session.jobs,
-                control,
-                notice,
-                "Saving receipts",
-                lambda _: expungement.save_receipts(receipts, path),
-                lambda _: notice.inform(f"Saved {printable(path)}."),
-            )
+    def _save(self, name: str, receipts: list[Receipt]) -> None:
+        expungement = self._session.workspace.expungement
+        save_file(
+            self._session.jobs,
+            self._notice,
+            name,
+            {".json": "Receipts"},
+            lambda path, _: expungement.save_receipts(receipts, path),
+        )
+
+    @Slot()
+    def _ask_release(self) -> None:
+        self._notice.clear()
+        dialog = _ReleaseDialog(self, self._session)
+        dialog.accepted.connect(self._released)
+        dialog.open()
+
+    @Slot()
+    def _released(self) -> None:
+        self._notice.inform("Released: new photos can be imported. The erased ones stay held back.")

@@ -12,7 +12,7 @@ from sketchdesk.gui.session import Session
 class Portrait(Picture):
     def __init__(self, name: str, session: Session) -> None:
         super().__init__(name, QSize(272, 320))
-        self._jobs, self._gallery = session.jobs, session.workspace.gallery
+        self._session = session
         self._photo: int | None = None
 
     def show_person(self, person: Person | None) -> None:
@@ -21,15 +21,16 @@ class Portrait(Picture):
     def show_photo(self, photo: int | None) -> None:
         if photo == self._photo:
             return
-        self._photo = photo
-        self._jobs.drop(self, "photo")
+        self._photo, session = photo, self._session
+        session.jobs.drop(self, "photo")
         self.show_image(None)
         if photo is not None:
 
             def read(_: Progress) -> QImage:
-                pixels = self._gallery.aligned(photo, 3)
-                if pixels is None:
-                    return QImage.fromData(self._gallery.thumbnail(photo) or b"")
-                return to_image(pixels)
+                image = to_image(session.workspace.gallery.aligned(photo, 3))
+                return session.thumbnails.read([photo])[photo] if image.isNull() else image
 
-            self._jobs.start(self, read, self.show_image, key="photo")
+            session.jobs.start(self, read, self._take, key="photo")
+
+    def _take(self, image: QImage) -> None:
+        self.show_image(image, "The photo is gone")

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import (
     QComboBox,
-    QLabel,
     QLineEdit,
     QMenu,
     QPushButton,
@@ -14,16 +13,41 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from sketchdesk.gui.common.widgets import label, tip
+from sketchdesk.gui.common.widgets import tip
+
+
+def line_edit(name: str, placeholder: str = "") -> QLineEdit:
+    field = QLineEdit(placeholderText=placeholder)
+    field.setAccessibleName(name)
+    field.setAcceptDrops(False)
+    return field
+
+
+def combo_box(name: str, characters: int = 8) -> QComboBox:
+    """Its width does not depend on what it holds."""
+    box = QComboBox(minimumContentsLength=characters)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setAccessibleName(name)
+    return box
 
 
 def text_field(name: str, example: str, changed: Callable[[], object]) -> QLineEdit:
-    field = QLineEdit(placeholderText=example, maxLength=200)
-    field.setAccessibleName(name)
-    field.setAcceptDrops(False)
+    field = line_edit(name, example)
+    field.setMaxLength(200)
     field.setMinimumWidth(44)
     field.editingFinished.connect(changed)
     return field
+
+
+def name_box(name: str, names: Iterable[str] = ()) -> QComboBox:
+    """A name is chosen, or a new one typed. Completing it would turn a new 24-1 into 24-17."""
+    box = combo_box(name)
+    box.setLineEdit(line_edit(""))
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setCompleter(None)  # type: ignore[arg-type]
+    box.addItems(list(names))
+    box.setCurrentIndex(-1)
+    return box
 
 
 def number_field(name: str, least: int, most: int, changed: Callable[[], object]) -> QSpinBox:
@@ -47,15 +71,6 @@ def choice(name: str, titles: Mapping[Any, str], changed: Callable[[], object]) 
 
 def choose(box: QComboBox, value: object) -> None:
     box.setCurrentIndex(max(box.findData(value), 0))
-
-
-def loose_label(text: str = "", *, muted: bool = False) -> QLabel:
-    """It wraps, and a long id or path in it cannot widen its panel."""
-    widget = label(text, "muted" if muted else "", wrap=True)
-    policy = widget.sizePolicy()
-    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-    widget.setSizePolicy(policy)
-    return widget
 
 
 class SeveralOf(QPushButton):

@@ -1,0 +1,175 @@
+"""Random use of the whole program. Set SKETCHDESK_ACTIONS and SKETCHDESK_SEED for a longer or
+another run; pytest's -s shows where it went. The jobs' timing makes no two runs quite the same."""
+
+import gc
+import os
+import random
+import time
+import traceback
+import weakref
+from collections import Counter, deque
+
+import numpy as np
+import psutil
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QDialog
+
+from sketchdesk import Workspace
+from sketchdesk.core.errors import explain
+from sketchdesk.gui import jobs, progress_strip
+from sketchdesk.gui.application import Application
+from sketchdesk.gui.theme import apply_theme
+from sketchdesk.gui.window import PAGES
+from tests.gui.actions import click, control
+from tests.gui.freshness import Freshness
+from tests.gui.random_user import RandomUser
+from tests.gui.stock import Stock
+
+ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", "400"))
+SEED = int(os.environ.get("SKETCHDESK_SEED", "1"))
+ROUND = ("search", "cases", "gallery", "search", "evaluate", "gallery", "cases", "workspace")
+STAY = 25
+MOST_WIDGETS = 1500
+"""With every page and tab built, there are about 1,300."""
+MOST_KB_PER_ACTION = 20
+WARMING_KB = 200_000
+"""What caches and pages may still be taking in a short run."""
+
+
+def _button(page):
+    return f"{page.capitalize()} page"
+
+
+def pause(seconds):
+    """Unlike QTest.qWait, it lets the workers have the interpreter."""
+    end = time.monotonic() + seconds
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if time.monotonic() >= end:
+            return
+        time.sleep(0.002)
+
+
+class Shift:
+    """The program in the hands of a random user, and what is watched meanwhile."""
+
+    def __init__(self, application, folder, user, chance):
+        self._application, self.home, self.user, self._chance = application, folder, user, chance
+        self.pages, self.events, self.log = Counter(), Counter(), deque(maxlen=15)
+        self.megabytes, self.widgets, self.folders = [], [], set()
+        self._freshness = None
+        application.start(folder, [])
+
+    @property
+    def window(self):
+        return self._application.window
+
+    def step(self, number):
+        if not (self._freshness and self._freshness.window is self.window):
+            self._freshness = Freshness(self.window, self.events)
+            self.folders.add(self.window.session.workspace.folder)
+        free = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
+        busy = any(job.title for job in self.window.session.jobs.running)
+        # The last stretch is one sitting, so that closing the window cannot hide a leak.
+        if number < 0.6 * ACTIONS and self._chance.random() < (0.025 if busy else 0.002):
+            self.events["quits in mid-job" if busy else "quits"] += 1
+            self.log.append("quit")
+            self.quit()
+            self._application.start(self.home, [])
+        elif free and number % STAY % 12 == 0:
+            click(self.window, _button(ROUND[number // STAY % len(ROUND)]))
+        else:
+            name = next(one for one in PAGES if control(self.window, _button(one)).isChecked())
+            self.pages[name] += 1
+            self.log.append(f"{name}: {self.user.act(self.window, self.window.page(name))}")
+            self.events["cancels"] += self.log[-1].endswith("cancel a job")
+        pause(self._chance.choice((0, 0, 0.005, 0.02, 0.04)))
+        if number % STAY == STAY - 1:
+            self.rest()
+
+    def rest(self):
+        """Wait until all is done, and look at what is shown."""
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()  # which enters a half-typed value
+        self.window.session.refresh()
+        deadline, quiet = time.monotonic() + 180, 0
+        while quiet < 8:  # longer than the pages put off any work
+            pause(0.01)
+            quiet = 0 if (running := self.window.session.jobs.running) else quiet + 1
+            assert time.monotonic() < deadline, f"these never ended: {running}"
+        if self._freshness and self._freshness.window is self.window:
+            self._freshness.check()
+        dialogs = self.window.findChildren(QDialog)
+        assert all(dialog.isVisible() for dialog in dialogs), "a closed dialog is still in memory"
+        if not dialogs:
+            self.widgets.append(len(QApplication.allWidgets()))
+        self.megabytes.append(psutil.Process().memory_info().rss / 2**20)
+
+    def quit(self):
+        workspace = weakref.ref(self.window.session.workspace)
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        self.window.close()
+        self.window.deleteLater()
+        self._application.window = self._freshness = None
+        self.user.leave()
+        pause(0.002)
+        gc.collect()
+        assert workspace() is None, "a closed window is still in memory"
+
+
+@pytest.fixture
+def faults(qtbot, monkeypatch):
+    """Exceptions in slots, and those of jobs that the window could only call unexpected."""
+
+    def noting(error):
+        if (text := explain(error)).startswith("unexpected"):
+            found.append((type(error), error, error.__traceback__))
+        return text
+
+    monkeypatch.setattr(jobs, "explain", noting)
+    with qtbot.captureExceptions() as found:
+        yield found
+
+
+@pytest.fixture
+def shift(open_window, qapp, workspace, sample, tmp_path, monkeypatch):
+    chance = random.Random(SEED)
+    stock = Stock(sample, tmp_path / "stock", chance)
+    stock.answer_choosers(monkeypatch)
+    monkeypatch.setattr(progress_strip, "_SHOWN_AFTER_SECONDS", -1)  # so short jobs are cancelled
+    monkeypatch.chdir(stock.folder)
+    application = Application(qapp)
+    yield Shift(application, workspace.folder, RandomUser(stock, chance), chance)
+    if application.window:
+        application.window.close()
+        application.window.deleteLater()
+    application.deleteLater()
+    apply_theme(qapp, "light")
+
+
+def test_random_use_breaks_nothing_and_leaks_nothing(faults, shift):
+    for number in range(ACTIONS):
+        shift.step(number)
+        if faults:
+            trace = "".join(traceback.format_exception(*faults[0]))
+            pytest.fail("\n".join((f"action {number}:", *shift.log, trace)), pytrace=False)
+    shift.quit()
+
+    with Workspace(shift.home) as workspace:
+        logged = Counter(entry.action for entry in workspace.audit(limit=10 * ACTIONS))
+    print(f"\nactions: {shift.pages}\n{shift.events}\ncontrols used: {len(shift.user.tried)}")
+    print(f"logged: {logged}\nwidgets: {shift.widgets[::8]}, at most {max(shift.widgets)}")
+    print(f"MB: {list(map(round, shift.megabytes[::8]))}")
+    assert set(shift.pages) == set(PAGES)
+    assert logged["search"]
+    for folder in shift.folders:
+        with Workspace(folder) as workspace:
+            assert workspace.verify().problems == []
+    assert max(shift.widgets) < MOST_WIDGETS
+    # The median, because a library's first use, such as the PDF writer's, is a step and no leak.
+    stretches = np.array_split(shift.megabytes[len(shift.megabytes) // 2 :], 8)
+    growth = np.median(np.diff([one.mean() for one in stretches])) * 1024 / (ACTIONS / 16)
+    assert growth < MOST_KB_PER_ACTION + WARMING_KB / ACTIONS
