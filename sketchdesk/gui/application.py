@@ -1,6 +1,8 @@
 """The running program: one window at a time, and the workspaces it has had open."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +18,14 @@ from sketchdesk.gui.session import recent_workspaces, remember_workspace, user_s
 from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import MainWindow
 from sketchdesk.services.workspace import Workspace
+
+_M_ARENA_MAX = -8
+
+
+def _share_one_heap() -> None:
+    """Else glibc gives each worker a heap that keeps its peak: memory creeps up for hours."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 class Collector(QObject):
@@ -38,6 +48,7 @@ class Collector(QObject):
 class Application(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
+        _share_one_heap()
         self.qt = app
         self.window: MainWindow | None = None
         app.setApplicationName("SketchDesk")

@@ -33,10 +33,10 @@ _KEYS = QKeySequence.listFromString(
     "Del; Backspace; P; P; X; C; I; N; 1; 2; 0; =; -; F5; Ctrl+Z; Ctrl+Z; Ctrl+Y; Ctrl+A; "
     "Ctrl+F; Ctrl+O; Ctrl+V; Ctrl+Return; Alt+Left"
 )
+_POLICIES = ("A search needs", "Every search", "Searching with")
 # Tried as often as the rest, these would leave nothing to work on.
-_RARE = ("A search needs", "Every search", "Searching with", "Theme", "Create new",
-         "Run self-test", "Open it", "Undo the import", "Recent workspaces", "Back to the case",
-         "Go to")  # fmt: skip
+_RARE = (*_POLICIES, "Theme", "Create new", "Run self-test", "Open it", "Undo the import",
+         "Recent workspaces", "Back to the case", "Go to", "Close case")  # fmt: skip
 
 
 class RandomUser:
@@ -54,7 +54,7 @@ class RandomUser:
         if not self._front.isActiveWindow():
             self._front.activateWindow()
             QTest.qWaitForWindowActive(self._front)
-        odds = {self._use: 68, self._press: 16, self._drop: 9, self._fill: 6, self._resize: 0.5}
+        odds = {self._use: 68, self._press: 16, self._drop: 14, self._fill: 6, self._resize: 0.5}
         odds[self._expunge_elsewhere] = 0.2
         odds[self._cancel] = 30 if self._front is window and self._cancel_buttons() else 0
         return self._chance.choices(list(odds), list(odds.values()))[0]()
@@ -83,10 +83,11 @@ class RandomUser:
             return type(self._page).__name__, type(self._front).__name__, _title(one)
 
         def appeal(one):
+            title = _title(one)
+            if title == "Clear filters" or (title.startswith(_POLICIES) and one.isChecked()):
+                return 3  # they stop searches, so they are soon taken back
             eager = 6 if isinstance(one, QTabBar) or one.property("role") == "primary" else 1
-            return (
-                eager * (0.1 if _title(one).startswith(_RARE) else 1) / (1 + self.tried[key(one)])
-            )
+            return eager * (0.1 if title.startswith(_RARE) else 1) / (1 + self.tried[key(one)])
 
         if not (controls := self._controls()):
             return "wait"
@@ -128,7 +129,7 @@ class RandomUser:
 
     def _drag(self, widget):
         surface, spot = self._front.windowHandle(), self._spot(widget)
-        turn = QPoint(0, self._chance.choice((0, 0, 0, -240, 360)))
+        turn = QPoint(0, self._chance.choice((-240, -120, 360)))
         steps = [partial(QTest.wheelEvent, surface, QPointF(spot), turn)]
         steps.append(partial(QTest.mousePress, surface, _LEFT, pos=spot))
         for _ in range(3):

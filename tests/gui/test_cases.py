@@ -188,3 +188,16 @@ def test_the_policy_refuses_an_export_in_place(
     settle(window, qtbot)
     assert "requires two reviewers' verdicts" in shown_text(page)
     assert not (tmp_path / "run.csv").exists()
+
+
+def test_an_expungement_closes_open_dialogs_and_passes_over_closed_ones(window, qtbot):
+    page = window.show_page("cases")
+    click(page, "New case")
+    closed = page.findChild(QDialog)
+    with qtbot.waitSignal(closed.destroyed):
+        click(closed, "Cancel")
+    click(page, "New case")
+    window.session.workspace.expunge("007", "order 12")
+    window.session.refresh()
+    settle(window, qtbot)
+    assert page.findChild(QDialog) is None

@@ -158,16 +158,16 @@ def test_random_use_breaks_nothing_and_leaks_nothing(faults, shift):
             pytest.fail("\n".join((f"action {number}:", *shift.log, trace)), pytrace=False)
     shift.quit()
 
-    with Workspace(shift.home) as workspace:
-        logged = Counter(entry.action for entry in workspace.audit(limit=10 * ACTIONS))
+    logged = Counter()
+    for folder in shift.folders:
+        with Workspace(folder) as workspace:
+            logged.update(entry.action for entry in workspace.audit(limit=10 * ACTIONS))
+            assert workspace.verify().problems == []
     print(f"\nactions: {shift.pages}\n{shift.events}\ncontrols used: {len(shift.user.tried)}")
     print(f"logged: {logged}\nwidgets: {shift.widgets[::8]}, at most {max(shift.widgets)}")
     print(f"MB: {list(map(round, shift.megabytes[::8]))}")
     assert set(shift.pages) == set(PAGES)
     assert logged["search"]
-    for folder in shift.folders:
-        with Workspace(folder) as workspace:
-            assert workspace.verify().problems == []
     assert max(shift.widgets) < MOST_WIDGETS
     # The median, because a library's first use, such as the PDF writer's, is a step and no leak.
     stretches = np.array_split(shift.megabytes[len(shift.megabytes) // 2 :], 8)

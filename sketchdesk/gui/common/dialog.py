@@ -21,7 +21,7 @@ class Dialog(QDialog):
         self.extra = row()
         self._focused: QWidget | None = None
         self.go.setDefault(True)
-        session.expunged.connect(self.reject)
+        session.expunged.connect(self.forget)
 
     def fill(self, *parts: Part) -> None:
         buttons = row(self.extra, None, self.cancel, self.go)
@@ -30,6 +30,11 @@ class Dialog(QDialog):
     @Slot()
     def act(self) -> None:
         self.accept()
+
+    @Slot()
+    def forget(self) -> None:
+        """A slot of its own: PySide keeps a connection to `reject` after the dialog is deleted."""
+        self.reject()
 
     def begin(self) -> None:
         """Stay open until `accept` or `fail`, so that the outcome has somewhere to go."""

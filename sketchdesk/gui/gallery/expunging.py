@@ -104,7 +104,7 @@ class ExpungeDialog(Dialog):
 class ReceiptDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, receipt: Receipt) -> None:
         super().__init__(parent, session, "Expunged", "Close")
-        session.expunged.disconnect(self.reject)
+        session.expunged.disconnect(self.forget)
         self._receipt = receipt
         words = QPlainTextEdit("\n\n".join(receipt.in_words()), readOnly=True, tabChangesFocus=True)
         words.setAccessibleName("Receipt")
