@@ -3,6 +3,7 @@
 #let (navy, grey, rule, wash) = ("1f3a5f", "59636e", "d0d7de", "f3f5f8").map(rgb)
 #let (rust, amber) = ("9a3412", "8a5a00").map(rgb)
 #let (page-width, label-width, card-width) = (174mm, 24mm, 31.6mm)
+#let beside-pictures = page-width - 2 * (card-width + 4mm)
 
 // Text that may break inside a word, but only inside one too wide for its column.
 #let fitted(value, width) = value.replace(regex("[^\s/-]{11,}"), found => {
@@ -62,16 +63,19 @@
 
 #let is-hash(fact) = fact.first() == "SHA-256"
 
+#let captioned(path, caption) = stack(
+  spacing: 1.8mm,
+  picture(path, "not available", card-width),
+  quiet(size: 7.5pt, caption),
+)
+
 #let probe(one) = block(breakable: false, below: 5mm, grid(
   columns: (card-width, card-width, 1fr),
   column-gutter: 4mm,
   row-gutter: 2.5mm,
-  ..((one.original, "Original"), (one.aligned, "As compared")).map(((path, caption)) => stack(
-    spacing: 1.8mm,
-    picture(path, "not available", card-width),
-    quiet(size: 7.5pt, caption),
-  )),
-  facts(one.facts.filter(fact => not is-hash(fact)), width: page-width - 2 * (card-width + 4mm)),
+  captioned(one.original, "Original"),
+  captioned(one.aligned, "As compared"),
+  facts(one.facts.filter(fact => not is-hash(fact)), width: beside-pictures),
   // On one line, so that it can be copied.
   grid.cell(colspan: 3, text(size: 8pt, facts(one.facts.filter(is-hash)))),
 ))
@@ -114,11 +118,37 @@
   }
 }
 
+#let banner(words) = block(
+  width: 100%,
+  fill: wash,
+  stroke: (left: 2pt + navy),
+  inset: 3mm,
+  strong(fit(words, page-width - 6mm)),
+)
+
+#let flagged(one) = block(breakable: false, above: 4mm, grid(
+  columns: (card-width, card-width, 1fr),
+  column-gutter: 4mm,
+  captioned(one.probe, "Probe"),
+  captioned(one.photo, "Flagged candidate"),
+  facts(
+    (("Candidate", one.person), ("Name", one.name), ("Rank", one.rank), ("Score", one.score))
+      .filter(fact => fact.last() != "")
+      + one.marks.map(((name, by)) => (mark(name), "by " + by)),
+    width: beside-pictures,
+  ),
+))
+
+#let outcome(one) = {
+  banner(one.title + ". " + one.summary)
+  let verdicts = one.verdicts.map(((verdict, by)) => ("Verdict", verdict + ": " + by))
+  facts(verdicts + (("Scores", one.headline),))
+  one.flagged.map(flagged).join()
+}
+
 #let search(run) = {
-  heading("Search " + run.key)
-  block(width: 100%, fill: wash, stroke: (left: 2pt + navy), inset: 3mm, sticky: true, {
-    strong(run.headline)
-  })
+  heading(run.title)
+  block(sticky: true, banner(run.headline))
   facts(run.facts)
   heading(level: 2, if run.probes.len() == 1 [Probe] else [Probes])
   run.probes.map(probe).join()
@@ -128,7 +158,7 @@
       column-gutter: 4mm,
       row-gutter: 5mm,
       grid.header(grid.cell(colspan: 5, inset: (top: 1mm, bottom: -2mm), {
-        text(size: 10.5pt, weight: "bold", fill: navy, "Candidates of search " + run.key)
+        text(size: 10.5pt, weight: "bold", fill: navy, run.title + ": candidates")
       })),
       ..run.candidates.map(card),
     )
@@ -137,22 +167,28 @@
     par[Lower-ranked candidates not printed: #run.left_out. The CSV export lists them all.]
   }
   heading(level: 2)[Reviews]
-  if run.reviews == () [Nobody has reviewed this search.] else { run.reviews.map(review).join() }
+  if run.reviews == () [Nobody has reviewed this run.] else { run.reviews.map(review).join() }
 }
 
 #block(below: 6mm, text(size: 22pt, weight: "bold", fill: navy)[Search report])
+#if data.runs == () [This case has no runs.] else {
+  heading[Outcome of the reviews]
+  data.outcomes.map(outcome).join(v(3mm))
+  if data.unreviewed != "" { banner(data.unreviewed) }
+}
+
+= Case
 #facts(data.facts)
 
-#if data.runs == () [This case has no searches.]
 #if data.runs.len() > 1 {
-  heading[Searches]
+  heading[Runs]
   listing(
-    (16mm, 54mm, 1fr),
-    ("Search", "Probe", "Result"),
-    data.runs.map(run => (run.key, fit(run.query, 51mm), run.headline)),
+    (24mm, 54mm, 1fr),
+    ("Run", "Probe", "Result"),
+    data.runs.map(run => (run.title, fit(run.query, 51mm), run.headline)),
   )
-  pagebreak()
 }
+#if data.runs.len() > 1 or data.outcomes != () { pagebreak() }
 #data.runs.map(search).join(pagebreak())
 
 = Method

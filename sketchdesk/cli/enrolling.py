@@ -52,7 +52,7 @@ def register(commands: Commands) -> None:
     group.add_argument("--weight-unit", choices=("kg", "lb"))
 
     parser = commands.add("list", list_people, "list people and their photos")
-    parser.add_argument("--find", default="", metavar="TEXT", help="by id or name")
+    parser.add_argument("--find", default="", metavar="TEXT", help="by id, name or booking number")
     parser.add_argument("--collection", metavar="NAME")
     parser.add_argument(
         "--attention", action="store_true", help="the photos that need attention instead"
@@ -71,6 +71,8 @@ def register(commands: Commands) -> None:
 
 
 def enroll(context: Context) -> int:
+    from sketchdesk.services.imports import check_sources
+
     args = context.args
     if not all("=" in pair for pair in args.column):
         raise UsageError("write --column FIELD=HEADER")
@@ -84,6 +86,7 @@ def enroll(context: Context) -> int:
         args.height_unit,
         args.weight_unit,
     )
+    check_sources(args.sources, args.table, args.nist_fields)
     workspace = context.workspace(create=True)
     if args.report:
         workspace.exports.check_place(args.report)
@@ -103,11 +106,17 @@ def enroll(context: Context) -> int:
 def _show_report(context: Context, report: "ImportReport") -> int:
     lists = {
         name: getattr(report, name)
-        for name in ("skipped", "rows_without_file", "files_without_row", "unreadable_cells")
+        for name in (
+            "skipped",
+            "rows_without_file",
+            "files_without_row",
+            "unreadable_cells",
+            "duplicate_files",
+        )
     }
     lines = [
         f"Enrolled {report.enrolled:,}, duplicates {report.duplicates:,}, "
-        f"skipped {len(report.skipped):,} (import {report.key})."
+        f"skipped {len(report.skipped):,}, people updated {report.updated:,} (import {report.key})."
     ]
     for name, notes in lists.items():
         lines += [f"{name.replace('_', ' ')}: {note.path}: {note.reason}" for note in notes]
@@ -115,6 +124,7 @@ def _show_report(context: Context, report: "ImportReport") -> int:
         {
             "enrolled": report.enrolled,
             "duplicates": report.duplicates,
+            "updated": report.updated,
             **lists,
             "import": report.key,
         },

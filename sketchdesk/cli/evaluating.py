@@ -16,7 +16,7 @@ from sketchdesk.cli.context import (
     table,
 )
 from sketchdesk.core.errors import NoWorkspaceError
-from sketchdesk.core.queries import EVALUATED
+from sketchdesk.core.queries import EVALUATED, method_named
 
 if TYPE_CHECKING:
     from sketchdesk.services.evaluating import IdentificationReport, RetrievalReport
@@ -53,7 +53,7 @@ def register(commands: Commands) -> None:
 
 
 def _methods(context: Context) -> list[str]:
-    named = ",".join(context.args.method or ["auto"]).split(",")
+    named = [method_named(one) for one in ",".join(context.args.method or ["auto"]).split(",")]
     if unknown := set(named) - {"all", *EVALUATED}:
         raise UsageError(f"--method {min(unknown)}: choose from all, {', '.join(EVALUATED)}")
     return list(EVALUATED) if "all" in named else named

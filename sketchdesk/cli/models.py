@@ -38,7 +38,8 @@ def register(commands: Commands) -> None:
 
 
 def _training_json(training: "Training") -> dict[str, Any]:
-    return {**vars(training), "used_by": ["mcca", "auto"] if training.weight else ["mcca"]}
+    used_by = ["mcca", "auto"] if training.weight else ["mcca"]
+    return {**vars(training), "used_by": used_by, "recommended": training.recommended}
 
 
 def _training_lines(training: "Training") -> Iterator[str]:
@@ -66,6 +67,8 @@ def train(context: Context) -> int:
         *_training_lines(training),
         *(f"not used: {one.path}: {one.reason}" for one in unpaired),
     ]
+    if training.active and training.validation and not training.recommended:
+        lines.append("To go back to no training: sketchdesk models use 0")
     context.show({**_training_json(training), "unpaired": unpaired}, lines)
     return SOME_SKIPPED if unpaired else 0
 

@@ -20,7 +20,7 @@ from sketchdesk.cli.context import (
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.queries import METHODS, MODES, MOST_CANDIDATES, Query, Tile
+from sketchdesk.core.queries import METHODS, MODES, MOST_CANDIDATES, Query, Tile, method_named
 from sketchdesk.core.runs import DISCLAIMER, Run
 
 
@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
     commands.add("demo", demo, "search a sample gallery of generated faces")
     parser = commands.add("search", search, "rank people; several images form one query")
     parser.add_argument("images", nargs="*", metavar="IMAGE")
-    parser.add_argument("--method", choices=METHODS, default="auto")
+    parser.add_argument("--method", type=method_named, choices=METHODS, default="auto")
     parser.add_argument("--top", type=int, default=50, metavar="N", help="default: %(default)s")
     parser.add_argument(
         "--each", action="store_true", help="one search per image, or per image below a folder"
@@ -85,9 +85,9 @@ def run_lines(run: Run) -> Iterator[str]:
     several = len(run.query.tiles) > 1
     rows = (
         (
-            one.rank, one.person, one.name, f"{one.score:.2f}",
+            one.rank, one.person, one.name, f"{one.score:z.2f}",
             one.photo + (" (part of the query)" if one.in_query else ""),
-            " ".join(f"{share:+.2f}" for share in one.tile_shares) if several else "",
+            " ".join(f"{share:+z.2f}" for share in one.tile_shares) if several else "",
         )
         for one in run.candidates
     )  # fmt: skip
@@ -119,7 +119,7 @@ def search(context: Context) -> int:
         raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
     workspace, progress = context.workspace(create=bool(args.gallery)), context.progress
     if args.export:
-        workspace.exports.check(args.export)
+        workspace.exports.check(args.export, [*args.images, *args.unlike])
     folder = (
         workspace.searching.folder(args.gallery, args.person_from, progress)
         if args.gallery

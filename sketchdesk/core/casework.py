@@ -26,6 +26,17 @@ class Case:
     notes: str = ""
     closed: bool = False
 
+    def in_words(self) -> str:
+        facts = (
+            self.offence and f"offence: {self.offence}",
+            self.offence_date and f"offence date: {self.offence_date}",
+            self.purpose and f"purpose: {self.purpose}",
+            self.examiner and f"examiner: {self.examiner}",
+            self.notes and f"notes: {self.notes}",
+        )
+        state = f"case {self.number}, {'closed' if self.closed else 'open'}"
+        return "; ".join([state, *(fact for fact in facts if isinstance(fact, str) and fact)])
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -52,6 +63,11 @@ class Review:
     blind: bool = False
     time: datetime | None = None
 
+    @property
+    def flagged(self) -> frozenset[int]:
+        """By rank."""
+        return frozenset(rank for rank, view in self.assessments.items() if view.mark == "flagged")
+
 
 @dataclass(frozen=True)
 class AuditEntry:
@@ -73,3 +89,10 @@ class Policy:
     require_case: bool = False
     require_second_review: bool = False
     forbid_sketches: bool = False
+
+    def in_words(self) -> str:
+        return (
+            f"case number {'required' if self.require_case else 'optional'}; "
+            f"second review {'required' if self.require_second_review else 'optional'}; "
+            f"sketches {'forbidden' if self.forbid_sketches else 'allowed'}"
+        )

@@ -25,6 +25,16 @@ MOST_TILES = 16
 MOST_CANDIDATES = 10_000
 
 
+def method_named(text: str) -> str:
+    """A method's key, from its key or its title in any letter case."""
+    name = text.strip().casefold()
+    return next((key for key, title in EVALUATED.items() if title.casefold() == name), name)
+
+
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low} to {high}"
+
+
 @dataclass(frozen=True)
 class Edits:
     """How to read an image. The image itself is never changed."""
@@ -82,9 +92,8 @@ class Filters:
         age_day = f" on {self.offence_date}" if self.offence_date else ""
         phrases = [
             self.sex and f"sex {self.sex}",
-            self.age and f"age {self.age[0]} to {self.age[1]} ± {self.age_margin}{age_day}",
-            self.height_cm
-            and f"height {self.height_cm[0]} to {self.height_cm[1]} ± {self.height_margin_cm} cm",
+            self.age and f"age {_span(*self.age)} ± {self.age_margin}{age_day}",
+            self.height_cm and f"height {_span(*self.height_cm)} ± {self.height_margin_cm} cm",
             self.eyes and f"eyes {' or '.join(self.eyes)}",
             self.hair and f"hair {' or '.join(self.hair)}",
             self.marks and f"marks {' and '.join(self.marks)}",

@@ -20,7 +20,10 @@ class Candidate:
     photo_key: int | None
     """None after an expungement, and for a folder that was searched directly."""
     score: float
-    """Higher is closer; never a probability. With "auto", standard deviations above strangers."""
+    """Higher is closer; never a probability.
+
+    With "auto", 0 is the average stranger, and most strangers lie within 2 of it.
+    """
     strangers: float | None = None
     """How many strangers in a gallery of this size would score as high; None if not calibrated."""
     tile_shares: tuple[float, ...] = ()

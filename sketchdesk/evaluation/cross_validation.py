@@ -50,6 +50,8 @@ class Validation:
     weight: float
     """For the trained ensemble in the default method; 0 unless it surely helps."""
     gallery_people: int
+    mcca_gains: bool = False
+    """Whether MCCA's gain is larger than chance would give."""
 
 
 def pair_templates(pairs: Sequence[Pair], progress: Progress) -> tuple[Matrix, Matrix]:
@@ -81,14 +83,17 @@ def cross_validate(
 
     hits, leads = outcomes(partial(_default_scores, pair_templates(pairs, progress)))
     chosen, rates = 1 + int(leads[1:].mean(axis=1).argmax()), hits.mean(axis=1).tolist()
-    gain = bootstrap_interval(leads[chosen] - leads[0], people[np.argsort(fold_of, kind="stable")])
+    tested = people[np.argsort(fold_of, kind="stable")]
+    gain = bootstrap_interval(leads[chosen] - leads[0], tested)
     weight = _WEIGHTS[chosen - 1] if gain[0] > 0 and rates[chosen] >= rates[0] else 0.0
-    mcca = None
+    mcca, mcca_gains = None, False
     if with_mcca:
         sides = [one.photo for one in pairs], [one.sketch for one in pairs]
         features = [paper_features(side, progress) for side in sides]
-        mcca = Gain(*outcomes(partial(_mcca_scores, features))[0].mean(axis=1).tolist())
-    return Validation(Gain(rates[0], rates[chosen]), mcca, weight, len(names) // FOLDS)
+        before, after = outcomes(partial(_mcca_scores, features))[0]
+        mcca = Gain(float(before.mean()), float(after.mean()))
+        mcca_gains = bootstrap_interval(after - before, tested)[0] > 0
+    return Validation(Gain(rates[0], rates[chosen]), mcca, weight, len(names) // FOLDS, mcca_gains)
 
 
 def _outcomes(scores: Matrix, people: Vector) -> tuple[Vector, Vector]:

@@ -73,13 +73,17 @@ def survey(paths: Sequence[Path]) -> Survey:
     return Survey(tuple(sources), tuple(tables or sorted(inside)), several_folders)
 
 
+def check_present(paths: Sequence[Path]) -> None:
+    for path in paths:
+        try:
+            path.stat()
+        except OSError as error:
+            raise InputError(f"{printable(path)}: {reason_for(error)}") from error
+
+
 def walk(sources: Sequence[Path], person_from: PersonFrom = "file") -> Iterator[SourceFile]:
     """Every file, lazily and in natural order. Only the names in the open folders are held."""
-    for source in sources:
-        try:
-            source.stat()
-        except OSError as error:
-            raise InputError(f"{printable(source)}: {reason_for(error)}") from error
+    check_present(sources)
     return chain.from_iterable(_walk_source(source, person_from) for source in sources)
 
 

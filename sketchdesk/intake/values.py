@@ -90,4 +90,9 @@ def parse_name(text: str) -> str | None:
 
 def _date(text: str, order: str | None, latest_year: int) -> date | None:
     readings = date_readings(text, latest_year, order)
-    return choose(readings, order, text, "a date", "write it as 1984-03-25")
+    days = sorted({day for day in readings.values() if day})
+    if order is None and len(days) > 1:
+        meanings = " or ".join(f"{day.day} {day:%B %Y}" for day in days)
+        spellings = " or ".join(map(str, days))
+        raise InputError(f"{quoted(text)} could be {meanings}: write {spellings}")
+    return choose(readings, order, text, "a date", "write it as YYYY-MM-DD")

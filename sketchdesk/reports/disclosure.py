@@ -69,7 +69,7 @@ def _originals(dossier: Dossier) -> Iterator[tuple[str, bytes]]:
         path = paths.get(sha256 or "")
         index.append((key, role, number, source, sha256, path, None if path else why))
         if path is None:
-            missing.append(f"  Search {key}, {role} {number}: {why}")
+            missing.append(f"  Run {key}, {role} {number}: {why}")
     yield "originals.csv", _written(lambda file: tabular.write_csv(file, _INDEX_COLUMNS, index))
     template = resource("report/bundle.txt").read_text("utf-8")
     readme = template.format(

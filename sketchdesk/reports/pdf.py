@@ -14,7 +14,7 @@ from sketchdesk.core.casework import Review
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import DISCLAIMER, REMOVED, Candidate, Run
-from sketchdesk.reports import pictures, wording
+from sketchdesk.reports import outcome, pictures, wording
 from sketchdesk.reports.lettering import font_folders, printable
 
 MOST_CARDS = 2500
@@ -29,6 +29,8 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
         "notice": DISCLAIMER,
         "case": _label(dossier.case.number),
         "facts": wording.case_facts(dossier),
+        "outcomes": [_outcome(one, album.add) for one in outcome.outcomes(dossier)],
+        "unreviewed": outcome.unreviewed(dossier),
         "runs": [_run(dossier, run, album.add) for run in dossier.runs],
         "method": wording.method_facts(dossier),
         "limits": dossier.limits,
@@ -43,13 +45,31 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
     file.write(compiler.compile(sources, pdf_tags=False))
 
 
+def _outcome(found: outcome.RunOutcome, add: Callable[[Pixels | None], str | None]) -> object:
+    return {
+        "title": wording.run_title(found.run),
+        "summary": found.summary,
+        "headline": found.run.headline,
+        "verdicts": found.verdicts,
+        "flagged": [
+            _card(one.candidate, [])
+            | {
+                "probe": add(one.probe),
+                "photo": add(one.photo),
+                "marks": [(mark, _label(by)) for mark, by in one.marks],
+            }
+            for one in found.flagged
+        ],
+    }
+
+
 def _run(dossier: Dossier, run: Run, add: Callable[[Pixels | None], str | None]) -> dict[str, Any]:
     reviews = wording.reviews_of(dossier, run)
     share = max(FEWEST_CARDS, MOST_CARDS // len(dossier.runs))
     assessed = {one.rank for review in reviews for one, _ in wording.assessed(run, review)}
     shown = [one for one in run.candidates if one.rank <= share or one.rank in assessed]
     return {
-        "key": str(run.key),
+        "title": wording.run_title(run),
         "query": _label(wording.query_names(run)),
         "headline": run.headline,
         "facts": wording.run_facts(run),
@@ -77,7 +97,7 @@ def _card(candidate: Candidate, reviews: list[Review]) -> dict[str, Any]:
         "rank": str(candidate.rank),
         "person": _label(candidate.person),
         "name": _label(candidate.name or ""),
-        "score": f"{candidate.score:.2f}",
+        "score": f"{candidate.score:z.2f}",
         "strangers": _strangers(candidate.strangers),
         "absent": REMOVED if candidate.expunged else "no photo",
         "remark": wording.IN_QUERY if candidate.in_query else None,
@@ -95,7 +115,7 @@ def _strangers(count: float | None) -> str | None:
 
 def _review(run: Run, review: Review) -> dict[str, Any]:
     return {
-        "facts": wording.review_facts(review),
+        "facts": wording.review_facts(review, run),
         "assessments": [
             {
                 "rank": str(one.rank),

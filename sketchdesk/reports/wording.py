@@ -13,8 +13,8 @@ Facts: TypeAlias = list[tuple[str, str]]
 
 IN_QUERY = "part of the query"
 SCORE_NOTE = (
-    "With the method Best, a score counts standard deviations above the average stranger. "
-    "No score is a probability. "
+    "With the method Best, a score of 0 is the average stranger, and most strangers lie within 2 "
+    "of it. No score is a probability. "
     "“Strangers as high” is how many unrelated people in a gallery of this size are expected to "
     "score as high; it is left out where that is not calibrated."
 )
@@ -24,6 +24,11 @@ def remark(candidate: Candidate) -> str:
     if candidate.expunged:
         return REMOVED
     return IN_QUERY if candidate.in_query else ""
+
+
+def run_title(run: Run) -> str:
+    """A search of a folder is not kept, so it has no number."""
+    return f"Run {run.key}" if run.key else "Folder search"
 
 
 def query_names(run: Run) -> str:
@@ -58,7 +63,7 @@ def run_facts(run: Run) -> Facts:
         ("Images show", MODES[query.mode] if len(query.tiles) > 1 else None),
         ("Filters", "; ".join(query.filters.in_words()) or "none"),
         ("People", f"{run.people:,} searched and {run.filtered_out:,} filtered out, in {source}"),
-        ("To stand out", None if bar is None else f"a score must be above {bar:.2f}"),
+        ("To stand out", None if bar is None else f"a score must be above {bar:z.2f}"),
         ("Models", "; ".join(f"{part}: {version}" for part, version in run.models.items())),
         *(("Note", note) for note in run.notes),
     )
@@ -66,7 +71,7 @@ def run_facts(run: Run) -> Facts:
 
 def tile_facts(tile: Tile) -> Facts:
     use = "“not like this”: resemblance lowers a score" if tile.unlike else None
-    points = ", ".join(f"({x:.1f}, {y:.1f})" for x, y in tile.edits.points or ())
+    points = ", ".join(f"({x:z.1f}, {y:z.1f})" for x, y in tile.edits.points or ())
     return _known(
         ("File", tile.name),
         ("SHA-256", tile.sha256),
@@ -93,12 +98,23 @@ def verdict(review: Review) -> str:
     return review.outcome or "not finished"
 
 
-def review_facts(review: Review) -> Facts:
+def blindness(review: Review, run: Run | None) -> str:
+    if not review.blind:
+        return "no"
+    if run and review.user == run.user:
+        return (
+            "in part: names, ranks and scores were hidden in the review, but the same system user "
+            "ran the search, and may have seen them"
+        )
+    return "yes: names, ranks and scores were hidden"
+
+
+def review_facts(review: Review, run: Run | None = None) -> Facts:
     return _known(
         ("Reviewer", review.reviewer),
         ("Verdict", verdict(review)),
         ("Comment", review.comment),
-        ("Blind", "yes: names, ranks and scores were hidden" if review.blind else "no"),
+        ("Blind", blindness(review, run)),
         ("System user", review.user),
         ("Time", review.time and moment(review.time)),
     )

@@ -1,4 +1,4 @@
-"""An Excel workbook: the candidates, the details of each search, and the reviews."""
+"""An Excel workbook: the outcome, the candidates, the details of each run, and the reviews."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,15 +6,18 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
+from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import COMPONENTS
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.runs import DISCLAIMER
-from sketchdesk.reports import tabular, wording
+from sketchdesk.reports import outcome, pictures, tabular, wording
 
 MOST_ROWS = 1_048_574
 """Excel's limit, less the notice and the header."""
 
+_OUTCOME_COLUMNS = ("run", "item", "value", "probe", "flagged candidate")
+_FACE_HEIGHT = 160
 _DETAIL_COLUMNS = ("run", "about", "item", "value")
 _REVIEW_COLUMNS = (
     "run", "reviewer", "system_user", "blind", "time", "verdict", "rank", "person", "name", "mark",
@@ -39,14 +42,47 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
     packed = io.BytesIO()
     book = xlsxwriter.Workbook(packed, {"in_memory": True})
     styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+    _fill_outcome(book.add_worksheet("Outcome"), styles, dossier)
     for title, header, rows in (
         ("Candidates", tabular.COLUMNS, tabular.candidate_rows(dossier)),
-        ("Search details", _DETAIL_COLUMNS, _detail_rows(dossier)),
+        ("Run details", _DETAIL_COLUMNS, _detail_rows(dossier)),
         ("Reviews", _REVIEW_COLUMNS, _review_rows(dossier)),
     ):
         _fill(book.add_worksheet(title), styles, header, rows)
     book.close()
     file.write(packed.getbuffer())
+
+
+def _fill_outcome(sheet: Any, styles: dict[str, Any], dossier: Dossier) -> None:
+    rows: list[tuple[object, ...]] = []
+    faces: dict[int, outcome.Flagged] = {}
+    for found in outcome.outcomes(dossier):
+        key = found.run.key
+        rows.append((key, "Outcome", found.summary))
+        rows += [(key, "Verdict", f"{verdict}: {by}") for verdict, by in found.verdicts]
+        rows.append((key, "Scores", found.run.headline))
+        for one in found.flagged:
+            who, marks = one.candidate, "; ".join(f"{mark} by {by}" for mark, by in one.marks)
+            name = f"{who.person} {who.name or ''}".rstrip()
+            faces[len(rows) + 2] = one
+            rows.append((key, "Flagged", f"{name}, rank {who.rank}: {marks}"))
+    if left := outcome.unreviewed(dossier):
+        rows.append((None, "Outcome", left))
+    _fill(sheet, styles, _OUTCOME_COLUMNS, rows)
+    sheet.set_column_pixels(3, 4, _FACE_HEIGHT)
+    for line, one in faces.items():
+        sheet.set_row_pixels(line, _FACE_HEIGHT + 4)
+        _show(sheet, line, 3, one.probe)
+        _show(sheet, line, 4, one.photo)
+
+
+def _show(sheet: Any, line: int, column: int, face: Pixels | None) -> None:
+    if face is None:
+        sheet.write_string(line, column, "not available")
+        return
+    scale, data = _FACE_HEIGHT / len(face), io.BytesIO(pictures.encode(face, "PNG"))
+    options = {"image_data": data, "x_scale": scale, "y_scale": scale, "object_position": 1}
+    sheet.insert_image(line, column, "face.png", options)
 
 
 def _fill(
@@ -64,7 +100,8 @@ def _fill(
                 widths[column] = max(widths[column], min(len(cell), _WIDEST))
             elif isinstance(cell, int | float):
                 style = styles["whole" if isinstance(cell, int) else "decimal"]
-                sheet.write_number(line, column, cell, style)
+                # Some spreadsheets would show "-0.00".
+                sheet.write_number(line, column, 0 if -0.005 < cell < 0 else cell, style)
     for column, width in enumerate(widths):
         sheet.set_column(column, column, width + 3)
     sheet.freeze_panes(2, 0)
@@ -87,7 +124,7 @@ def _detail_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
     yield from ((None, "Case", *fact) for fact in wording.case_facts(dossier))
     for run in dossier.runs:
         facts = [("Result", run.headline), *wording.run_facts(run)]
-        yield from ((run.key, "Search", *fact) for fact in facts)
+        yield from ((run.key, "Run", *fact) for fact in facts)
         for number, tile in enumerate(run.query.tiles, 1):
             yield from ((run.key, f"Probe {number}", *fact) for fact in wording.tile_facts(tile))
     yield from ((None, "Method", *fact) for fact in wording.method_facts(dossier))
@@ -99,7 +136,7 @@ def _review_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
     for run in dossier.runs:
         for review in wording.reviews_of(dossier, run):
             time = review.time and wording.moment(review.time)
-            who = (run.key, review.reviewer, review.user, "yes" if review.blind else "no", time)
+            who = (run.key, review.reviewer, review.user, wording.blindness(review, run), time)
             yield (*who, wording.verdict(review), None, None, None, None, review.comment)
             for one, view in wording.assessed(run, review):
                 said = (view.mark, view.comment, *map(view.checklist.get, COMPONENTS))

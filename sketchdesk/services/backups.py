@@ -27,7 +27,7 @@ class Restoration:
 
 
 def back_up(store: Store, path: Path, progress: Progress) -> int:
-    store.check_outside(path)
+    store.check_outside(path, is_backup=True)
     before = store.expungements()
     if store.db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL"):
         raise WorkspaceError("someone is being expunged: make the backup when that is done")

@@ -62,7 +62,7 @@ class Cases:
         with self._db.write():
             case = self._with_free_number(case, None)
             key = self._db.insert("cases", number=case.number, record=to_json(case))
-            self._store.audit.add("open case", to_json(case), case=key)
+            self._store.audit.add("open case", case.in_words(), case=key)
         return case
 
     def update(self, number: str, case: Case) -> Case:
@@ -76,7 +76,7 @@ class Cases:
             if case.closed and not before.closed:
                 self.check_reviewed([one.key for one in self.runs(number) if not one.superseded])
             self._db.update("cases", key, {"number": case.number, "record": to_json(case)})
-            self._store.audit.add("edit case", to_json(case), case=key)
+            self._store.audit.add("edit case", case.in_words(), case=key)
         return case
 
     def runs(self, number: str, *, limit: int = -1) -> list[RunSummary]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchdesk.core.charts import Chart, Series
 from sketchdesk.core.queries import EVALUATED
+from sketchdesk.core.words import counted
 from sketchdesk.evaluation.protocols import Identification, Retrieval
 from sketchdesk.reports.plots import write_chart_csv, write_chart_png, write_table_csv
 from sketchdesk.services.evaluating import IdentificationReport, RetrievalReport
@@ -18,7 +19,10 @@ def charts_of(report: Report) -> list[Chart]:
     if isinstance(report, IdentificationReport):
         return [_cmc(report.results), _roc(report.results)]
     if len({one.method for one in report.results}) == 1:
-        by_size = {f"{EVALUATED[one.method]}, {_images(one.images)}": one for one in report.results}
+        by_size = {
+            f"{EVALUATED[one.method]}, {counted(one.images, 'image')}": one
+            for one in report.results
+        }
         return _retrieval_charts(by_size)
     # Every method at every size would be too many curves for one plot.
     return [
@@ -37,10 +41,6 @@ def save_charts(report: Report, folder: str | Path) -> None:
     for chart in charts_of(report):
         write_chart_png(chart, Path(folder, f"{chart.name}.png"))
         write_chart_csv(chart, Path(folder, f"{chart.name}.csv"))
-
-
-def _images(count: int) -> str:
-    return f"{count} image{'s' * (count > 1)}"
 
 
 def _cmc(results: tuple[Identification, ...]) -> Chart:
@@ -93,7 +93,7 @@ def _retrieval_charts(results: Mapping[str, Retrieval], size: int | None = None)
             Series(f"{label}: precision", lengths, precision, colour, marker=marker),
             Series(f"{label}: recall", lengths, recall, colour, dashed=True),
         ]
-    suffix, group = (f"-{size}", f"Queries of {_images(size)}") if size else ("", "")
+    suffix, group = (f"-{size}", f"Queries of {counted(size, 'image')}") if size else ("", "")
     return [
         Chart(
             f"precision-recall{suffix}",

@@ -1,6 +1,6 @@
 """Measure the methods on a user's own folders. Nothing is enrolled or kept."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import EVALUATED
+from sketchdesk.core.queries import EVALUATED, method_named
 from sketchdesk.evaluation.cross_validation import cross_validate, pair_templates
 from sketchdesk.evaluation.protocols import (
     QUERY_SIZES,
@@ -30,7 +30,7 @@ from sketchdesk.matching.mcca import train_mcca
 from sketchdesk.matching.mcca_pairs import MOST_MADE_PAIRS, paper_features
 from sketchdesk.matching.methods import Scorer
 from sketchdesk.matching.trained import TrainedChannel, train_on_templates
-from sketchdesk.services.folders import FolderGallery, list_files
+from sketchdesk.services.folders import FolderGallery, distinct_probes, list_files
 from sketchdesk.services.imports import Note
 from sketchdesk.services.matcher import Matcher, pairs_made_from
 from sketchdesk.services.misses import Miss
@@ -54,13 +54,13 @@ class IdentificationReport:
     notes: tuple[str, ...]
 
     def table(self) -> Table:
-        ranks = [f"rank {rank}" for rank in RANKS]
+        ranks = ["came first" if rank == 1 else f"in top {rank}" for rank in RANKS]
         header = [
             "method",
             *ranks,
-            "accepted at 0.1% false",
-            "standouts if absent",
-            "right standouts",
+            "found at 0.1% false alarms",
+            "absent, yet someone stood out",
+            "first and stood out",
         ]
         return header, [
             [
@@ -83,7 +83,7 @@ class RetrievalReport:
     notes: tuple[str, ...]
 
     def table(self) -> Table:
-        return ["method", "images", "break-even", "with the query's images left out"], [
+        return ["method", "images in query", "right at break-even", "without the query's own"], [
             [
                 EVALUATED[one.method],
                 str(one.images),
@@ -104,15 +104,18 @@ class _Bench:
         person_from: PersonFrom,
         train: str | Path | None,
         progress: Progress,
+        *,
+        probed: Collection[str] = (),
     ) -> None:
         self._matcher, self._progress, self._models = matcher, progress, matcher.models(progress)
         solved = read_pairs(Path(train), None, progress) if train else None
         self._pairs = solved.pairs if solved else ()
-        self.gallery = FolderGallery(folder, person_from, self._models.describers, progress)
+        self.gallery = FolderGallery(folder, person_from, self._models.describers, progress, probed)
         self.skipped = [*self.gallery.skipped, *(solved.unpaired if solved else ())]
         self.notes = [
             f"Best uses {name}: {version}." for name, version in self._models.versions.items()
         ]
+        self.notes += self.gallery.notes
         if solved:
             seen = {pair.photo_hash for pair in solved.pairs}.intersection(
                 one.sha256 for one in self.gallery.photos
@@ -168,6 +171,7 @@ class _Bench:
 
 
 def _checked(methods: Sequence[str]) -> list[str]:
+    methods = [method_named(one) for one in methods]
     if not methods or set(methods) - set(EVALUATED):
         raise InputError(f"choose methods from {', '.join(EVALUATED)}")
     return list(dict.fromkeys(methods))
@@ -190,16 +194,18 @@ class Evaluating:
         """A probe belongs to the gallery person with the same id."""
         methods, files = _checked(methods), list_files(Path(probes), person_from)
         known = {file.person.casefold() for file in list_files(Path(gallery), person_from)}
-        if known.isdisjoint(file.person.casefold() for file in files):
+        probed = {file.person.casefold() for file in files}
+        if known.isdisjoint(probed):
             other = "folder" if person_from == "file" else "file"
             raise InputError(
                 "no probe has a mate: none has the id of a gallery person. If each "
                 f"person has a {other} of their own, take the person from the {other}"
             )
-        bench = _Bench(self._matcher, Path(gallery), person_from, train, progress)
+        bench = _Bench(self._matcher, Path(gallery), person_from, train, progress, probed=probed)
         photos, owners = bench.gallery.photos, bench.gallery.faces.owners
         numbers = {name.casefold(): number for number, name in enumerate(bench.gallery.ids)}
         exact = {name: number for number, name in enumerate(bench.gallery.ids)}
+        files, copies = distinct_probes(files, numbers)
         truth = np.array(
             [exact.get(file.person, numbers.get(file.person.casefold(), -1)) for file in files]
         )
@@ -233,15 +239,14 @@ class Evaluating:
             )
 
         skipped = (*bench.skipped, *(failed[row] for row in sorted(failed)))
-        strangers = int((truth < 0).sum())
         return IdentificationReport(
             results,
             {one.method: misses(one) for one in results},
             len(exact),
-            len(files) - strangers,
-            strangers,
+            int((truth >= 0).sum()),
+            sum(row not in failed for row in np.flatnonzero(truth < 0).tolist()),
             skipped,
-            tuple(bench.notes),
+            (*bench.notes, *copies),
         )
 
     def retrieval(
@@ -256,6 +261,11 @@ class Evaluating:
         methods = _checked(methods)
         bench = _Bench(self._matcher, Path(folder), person_from, None, progress)
         faces = bench.gallery.faces
+        if len(bench.gallery.ids) < 2:
+            raise InputError(
+                "retrieval needs at least two people, and these photos count as one: "
+                "put each person's photos in a folder of their own"
+            )
         queries = [
             drawn for size in QUERY_SIZES if len(drawn := draw_queries(faces.owners, size, QUERIES))
         ]

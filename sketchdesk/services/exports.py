@@ -1,5 +1,6 @@
 """Gathering what an export may hold, and nothing of any other case."""
 
+import hashlib
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,8 +11,9 @@ from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE, Case
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import replacing
+from sketchdesk.core.files import is_same_file, printable, replacing
 from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import Tile
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.imaging.alignment import align
@@ -30,14 +32,25 @@ def method_texts() -> dict[str, Any]:
     return tomllib.loads(resource("report/methods.toml").read_text(encoding="utf-8"))
 
 
+def _is_among(path: Path, images: Sequence[str | Path | Tile]) -> bool:
+    """A stored tile's name may no longer lead to its file, so its bytes count too."""
+    if any(is_same_file(path, one.name if isinstance(one, Tile) else one) for one in images):
+        return True
+    with open(path, "rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return any(isinstance(one, Tile) and one.sha256 == digest for one in images)
+
+
 class Exports:
     def __init__(self, store: Store, cases: Cases, gallery: Gallery) -> None:
         self._store, self._cases, self._gallery = store, cases, gallery
 
-    def check(self, path: str | Path) -> None:
-        """Fail before slow work, if this file could not be written."""
+    def check(self, path: str | Path, images: Iterable[str | Path | Tile] = ()) -> None:
+        """Fail before slow work, if this file cannot be written or is one of these images."""
         format_for(Path(path))
         self.check_place(path)
+        if Path(path).is_file() and _is_among(Path(path), list(images)):
+            raise InputError(f"{printable(path)} is one of the query's images: choose another name")
 
     def check_place(self, path: str | Path) -> None:
         self._store.check_outside(Path(path))
@@ -92,9 +105,9 @@ class Exports:
         folder: FolderTarget | None,
         progress: Progress,
     ) -> None:
-        self.check(path)
         expungements = self._store.expungements()
         runs = list(reading)
+        self.check(path, (tile for run in runs for tile in run.query.tiles))
         numbers = {run.case for run in runs}
         if len(numbers) != 1:
             raise InputError(

@@ -18,6 +18,7 @@ from sketchdesk.intake.folders import PersonFrom, SourceFile, walk
 from sketchdesk.intake.pictures import read_file, split_pictures
 from sketchdesk.matching.channels import Describer
 from sketchdesk.matching.memory import MemoryFaces
+from sketchdesk.services.copies import copies_among, copy_note
 from sketchdesk.services.imports import Note
 from sketchdesk.services.preparing import main_face
 from sketchdesk.store.originals import sha256
@@ -69,8 +70,31 @@ def _distinct(wanted: Collection[str]) -> list[str]:
     return ids
 
 
+def _evaluated(
+    photos: Sequence[FolderPhoto], probed: Collection[str]
+) -> tuple[list[FolderPhoto], list[str]]:
+    """Without copies, and without people who have neither a usable photo nor a probe."""
+    copies = copies_among(
+        [("" if one.problem else one.sha256, one.person) for one in photos], probed
+    )
+    kept = [one for row, one in enumerate(photos) if row not in copies]
+    usable = {one.place: one.person for one in kept if not one.problem}
+    found = set(usable.values())
+    missed = {
+        one.person: one.place
+        for one in kept
+        if one.person not in found and one.person.casefold() in probed
+    }
+    places = {*usable, *missed.values()}
+    notes = [copy_note(photos[row].label, photos[own].label) for row, own in copies.items()]
+    return [one for one in kept if one.place in places], notes
+
+
 class FolderGallery:
-    """Photos without a usable face stay in `photos`, so that an evaluation counts the misses."""
+    """Photos without a usable face stay in `photos`, so that an evaluation counts the misses.
+
+    An evaluation gives `probed`: the ids of its probes, without letter case.
+    """
 
     def __init__(
         self,
@@ -78,6 +102,7 @@ class FolderGallery:
         person_from: PersonFrom,
         describers: Sequence[Describer],
         progress: Progress,
+        probed: Collection[str] | None = None,
     ) -> None:
         self.folder, self._describers = folder, describers
         files = collect(self._read, list_files(folder, person_from), progress, "Reading the folder")
@@ -88,6 +113,9 @@ class FolderGallery:
             raise InputError(
                 f"no photo in {printable(folder)} can be used ({first.path}: {first.reason})"
             )
+        self.notes: list[str] = []
+        if probed is not None:
+            self.photos, self.notes = _evaluated(self.photos, probed)
         numbers: dict[str, int] = {}
         for photo in self.photos:
             numbers.setdefault(photo.place, len(numbers))
@@ -155,3 +183,19 @@ class FolderGallery:
         if points is None:
             return None, [], problem
         return points, [one.template(pixels, points) for one in self._describers], None
+
+
+def distinct_probes(
+    files: Sequence[SourceFile], mates: Collection[str]
+) -> tuple[list[SourceFile], list[str]]:
+    """Without copies, since one under another name would pass for a stranger; and their notes."""
+
+    def digest(file: SourceFile) -> str:
+        try:
+            return sha256(read_file(file.path))
+        except InputError:
+            return ""
+
+    copies = copies_among([(digest(file), file.person) for file in files], mates)
+    notes = [copy_note(files[row].label, files[own].label) for row, own in copies.items()]
+    return [file for row, file in enumerate(files) if row not in copies], notes

@@ -38,7 +38,7 @@ class Gallery:
         return Totals(*row)
 
     def people(self, text: str = "", *, collection: str | None = None) -> People:
-        """Everyone with a photo, in the order of enrolment; or those found by id or name."""
+        """Everyone with a photo, in the order of enrolment; or those that `text` finds."""
         keys = np.array(self._store.people.find(text), np.int64) if text.strip() else None
         if collection:
             members = self._db.keys(

@@ -1,7 +1,7 @@
 """Starting, resuming, reporting and undoing imports."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,6 +11,7 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable, replacing
 from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.intake.folders import check_present, walk
 from sketchdesk.intake.pairing import Pairing, pair_rows
 from sketchdesk.intake.tables import read_table
 from sketchdesk.reports.tabular import write_csv
@@ -22,6 +23,9 @@ from sketchdesk.store.audit import now
 from sketchdesk.store.changes import Recorder, RowChange
 from sketchdesk.store.folder import Store
 from sketchdesk.store.mentions import file_name
+from sketchdesk.store.people import DETAIL_FIELDS
+
+_DETAILS = {"id", *DETAIL_FIELDS, "photo_date", "booking_number"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,21 @@ class ImportReport(Import):
     rows_without_file: tuple[Note, ...] = ()
     files_without_row: tuple[Note, ...] = ()
     unreadable_cells: tuple[Note, ...] = ()
+    duplicate_files: tuple[Note, ...] = ()
+    """Copies of a photo from another file. A file that is merely imported again is only counted."""
+    updated: int = 0
+    """People who were in the gallery already, and whose details changed."""
+
+
+def check_sources(sources: Sequence[Path], *settings: Path | None) -> None:
+    """Fail before a workspace is made for an import that cannot start."""
+    check_present([path for path in settings if path])
+    if next(walk(sources), None) is None:
+        raise _no_files(sources)
+
+
+def _no_files(sources: Sequence[Path]) -> InputError:
+    return InputError(f"there are no files to enrol in {', '.join(map(printable, sources))}")
 
 
 class Imports:
@@ -101,6 +120,8 @@ class Imports:
             rows_without_file=notes("row without a file"),
             files_without_row=notes("file without a row"),
             unreadable_cells=notes("unreadable cell"),
+            duplicate_files=notes("duplicate"),
+            updated=self._updated(key),
         )
 
     def save_report(self, key: int, path: str | Path) -> None:
@@ -143,6 +164,22 @@ class Imports:
         time, request = datetime.fromisoformat(row["time"]), from_json(Request, row["request"])
         return Import(key, time, request, row["state"], row["enrolled"], row["duplicates"])
 
+    def _updated(self, key: int) -> int:
+        """Rows that contradict each other may change a value and change it back."""
+        spans: dict[tuple[int, int, str], tuple[object, object]] = {}
+        for person, text in self._db.stream(
+            "SELECT coalesce(changes.person, photos.person) AS owner, change "
+            "FROM import_changes AS changes LEFT JOIN photos ON photos.key = photo "
+            "WHERE changes.import = ?1 AND ?1 IS NOT (SELECT min(import) FROM photos AS own "
+            "WHERE own.person = coalesce(changes.person, photos.person)) ORDER BY changes.rowid",
+            key,
+        ):
+            change = RowChange(**json.loads(text))
+            for name in _DETAILS.intersection(change.after):
+                first, _ = spans.get((person, change.key, name), (change.before[name], None))
+                spans[person, change.key, name] = first, change.after[name]
+        return len({place[0] for place, (first, last) in spans.items() if first != last})
+
     def _entries(self, request: Request, progress: Progress) -> tuple[Iterable[Entry], int]:
         files = outside(self._store, request)
         table = request.table and read_table(request.table, request.table_options, progress)
@@ -150,8 +187,7 @@ class Imports:
         for total, _ in enumerate(outside(self._store, request), 1):
             progress.report("Listing files", total)
         if not total:
-            names = ", ".join(map(printable, request.sources))
-            raise InputError(f"there are no files to enrol in {names}")
+            raise _no_files(request.sources)
         if table and request.table:
             return pair_rows(table, request.table, files, progress), total
         return ((file, None) for file in files), total

@@ -12,4 +12,4 @@ def read_policy(store: Store) -> Policy:
 def write_policy(store: Store, policy: Policy) -> None:
     with store.db.write():
         store.db.set("policy", to_json(policy))
-        store.audit.add("set policy", to_json(policy))
+        store.audit.add("set policy", policy.in_words())

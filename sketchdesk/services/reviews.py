@@ -16,22 +16,17 @@ from sketchdesk.store.reviews import reviewer_key, reviews_of_runs, save_review
 
 def check_outcome(review: Review, outcome: Outcome) -> None:
     """A verdict must agree with the reviewer's flags."""
-    flagged = any(view.mark == "flagged" for view in review.assessments.values())
     if outcome not in get_args(Outcome):
         raise InputError(f"a verdict is {' or '.join(map(repr, get_args(Outcome)))}")
-    if outcome == "lead" and not flagged:
+    if outcome == "lead" and not review.flagged:
         raise InputError("flag the candidate who is the lead first")
-    if outcome != "lead" and flagged:
+    if outcome != "lead" and review.flagged:
         raise InputError("a candidate is still flagged: unflag them, or record a lead")
 
 
 def agree(reviews: Iterable[Review]) -> bool:
     """Whether finished reviews flag the same candidates, and so have the same verdict."""
-    flags = {
-        frozenset(rank for rank, view in review.assessments.items() if view.mark == "flagged")
-        for review in reviews
-    }
-    return len(flags) == 1
+    return len({review.flagged for review in reviews}) == 1
 
 
 class Reviews:

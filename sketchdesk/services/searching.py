@@ -21,6 +21,7 @@ from sketchdesk.core.queries import (
     Tile,
 )
 from sketchdesk.core.runs import Run
+from sketchdesk.core.words import counted
 from sketchdesk.intake.folders import PersonFrom, walk
 from sketchdesk.intake.values import colour
 from sketchdesk.matching.channels import Probe
@@ -217,19 +218,24 @@ class Searching:
 
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
         self._cases.keep_originals(run.query)
-        summary = f"{run.query.method}, {len(run.query.tiles)} images, {run.people} people"
+        images, people = counted(len(run.query.tiles), "image"), _people(run)
+        summary = f"{METHODS[run.query.method]}, {images}, {people}"
         return self._store.runs.add(run, self._cases.key_of(run.case, create=True), owners, summary)
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())
         images = "; ".join(f"{tile.name} sha256:{tile.sha256}" for tile in run.query.tiles)
-        text = f"{where}, {run.people} people, {run.query.method}: {images}"
+        text = f"{where}, {_people(run)}, {METHODS[run.query.method]}: {images}"
         self._store.audit.add("search folder", text, case=self._cases.key_of(run.case, create=True))
         return replace(
             run,
             folder=where,
             candidates=tuple(replace(one, photo_key=None) for one in run.candidates),
         )
+
+
+def _people(run: Run) -> str:
+    return counted(run.people, "person", "people")
 
 
 def _counts(tile: Tile) -> bool:

@@ -34,15 +34,29 @@ class Training:
         return self.validation.weight if self.validation else 0.0
 
     @property
+    def recommended(self) -> bool:
+        """Whether it measurably helps Best or MCCA."""
+        return bool(self.weight or (self.validation and self.validation.mcca_gains))
+
+    @property
     def verdict(self) -> str:
         if self.validation is None:
             return (
                 "MCCA uses it. Best does not: a gain can be measured only from "
                 f"{FEWEST_PEOPLE} people up."
             )
+        mcca = self.validation.mcca
+        if self.validation.mcca_gains:
+            effect = "MCCA uses it, and gains from it."
+        elif mcca and mcca.after < mcca.before:
+            effect = "MCCA uses it, but does worse than with no training."
+        else:
+            effect = "MCCA uses it, but is not clearly better for it."
         if self.weight:
-            return "MCCA uses it, and so does Best, which cross-validated better with it."
-        return "MCCA uses it. Best does not: it did not cross-validate clearly better with it."
+            return f"Best uses it, and gains from it. {effect}"
+        if self.recommended:
+            return f"{effect} Best gains nothing measurable, and does not use it."
+        return f"These pairs bring no measurable gain. {effect} Best does not use it."
 
 
 @dataclass(frozen=True)

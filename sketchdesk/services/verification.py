@@ -8,6 +8,7 @@ from pathlib import Path
 from sketchdesk.core.errors import ModelError
 from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.words import counted
 from sketchdesk.services.matcher import Matcher
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
@@ -52,7 +53,10 @@ def verify(store: Store, matcher: Matcher, progress: Progress) -> Verification:
     except ModelError as error:
         found.problems.append(str(error))
     _sweep(store, found)
-    store.audit.add("verify", f"{len(found.problems)} problems, {len(found.repaired)} repairs")
+    store.audit.add(
+        "verify",
+        f"{counted(len(found.problems), 'problem')}, {counted(len(found.repaired), 'repair')}",
+    )
     return found
 
 

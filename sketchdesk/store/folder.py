@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
-from sketchdesk.core.files import printable
+from sketchdesk.core.files import is_same_file, printable
 from sketchdesk.core.plain import from_json
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
@@ -117,9 +117,8 @@ class Store:
             values = now().isoformat(), kind, where, json.dumps(list(runs)), last_photo
             self.db.run("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", *values)
             for run in _each_or_none(runs):
-                self.audit.add(
-                    "backup" if kind == "backup" else "export", f"{kind}: {where}", run=run
-                )
+                text = f"run {run} as {kind}: {where}" if run else f"{kind}: {where}"
+                self.audit.add("backup" if kind == "backup" else "export", text, run=run)
 
     def retract_copy(self, path: Path, *, runs: Sequence[int] = ()) -> None:
         """The copy that was noted last for this path was never made."""
@@ -130,10 +129,10 @@ class Store:
                 where,
             )
             for run in _each_or_none(runs):
-                self.audit.add("export failed", where, run=run)
+                self.audit.add("export failed", f"run {run}: {where}" if run else where, run=run)
 
-    def check_outside(self, path: Path) -> None:
-        """A file for the user must be writable, and must not replace one of the workspace's."""
+    def check_outside(self, path: Path, *, is_backup: bool = False) -> None:
+        """A file for the user must be writable, and must not replace what the workspace needs."""
         if not path.absolute().parent.is_dir():
             raise InputError(
                 f"there is no folder {printable(path.parent)} to write {printable(path.name)} in"
@@ -143,6 +142,15 @@ class Store:
         # Not by name: some file systems ignore letter case.
         if any(parent.samefile(self.folder) for parent in path.resolve().parents):
             raise InputError("choose a place outside the workspace's own folder")
+        if not path.is_file():
+            return
+        if not is_backup and _holds_a_backup(path):
+            raise InputError(f"{printable(path)} is a SketchDesk backup: choose another name")
+        for key, request in self.db.rows("SELECT key, request FROM imports"):
+            if (table := json.loads(request)["table"]) and is_same_file(path, table):
+                raise InputError(
+                    f"{printable(path)} is the table of import {key}: choose another name"
+                )
 
     def log_model_change(self, action: str, text: str) -> None:
         self.audit.add(action, text)
@@ -203,6 +211,13 @@ class Store:
     def _clear_import(self) -> None:
         self.discard_unused(self.originals.announced())
         self.originals.clear_staged()
+
+
+def _holds_a_backup(path: Path) -> bool:
+    """A ZIP file whose first member is the database. Its index may be huge, so it is not read."""
+    with open(path, "rb") as file:
+        start = file.read(30 + len(DATABASE))
+    return start.startswith(b"PK\3\4") and start[30:] == DATABASE.encode()
 
 
 def _each_or_none(runs: Sequence[int]) -> Sequence[int | None]:

@@ -137,16 +137,25 @@ class PeopleTable:
             self.update(key, {"former_id": person_id, "id": None})
 
     def find(self, text: str) -> list[int]:
-        """People with photos whose id or name has a word starting with each word of `text`."""
+        """People with photos whose id or name has a word starting with each word of `text`.
+
+        Those with exactly this booking number, then this id, come first.
+        """
         exact = self._db.column(
+            "SELECT DISTINCT person FROM photos WHERE booking_number = ? COLLATE NOCASE "
+            "AND state = 'enrolled' LIMIT ?",
+            text.strip(),
+            MOST_FOUND,
+        )
+        exact += self._db.column(
             "SELECT key FROM people WHERE photos > 0 AND key = "
             "(SELECT coalesce(merged_into, key) FROM people WHERE id = ?)",
             text.strip(),
         )
         words = sorted(set(words_of(text)), key=self._how_common)
-        if not words:
-            return exact
         found = dict.fromkeys(exact)
+        if not words:
+            return list(found)
         for key, person_id, name in self._db.stream(
             "SELECT key, id, name FROM words CROSS JOIN people ON key = person "
             "WHERE word >= ?1 AND word < ?1 || char(1114111) AND photos > 0",
@@ -155,7 +164,7 @@ class PeopleTable:
             own = _index_words(person_id, name) if len(words) > 1 else ()
             if all(any(one.startswith(word) for one in own) for word in words[1:]):
                 found[key] = None
-            if len(found) == MOST_FOUND:
+            if len(found) >= MOST_FOUND:
                 break
         return list(found)
 

@@ -52,6 +52,7 @@ CREATE TABLE photos (
 CREATE INDEX photos_by_person ON photos (person);
 CREATE INDEX photos_by_hash ON photos (substr(sha256, 1, 8));
 CREATE INDEX photos_by_stamp ON photos (stamp);
+CREATE INDEX photos_by_booking ON photos (booking_number COLLATE NOCASE) WHERE booking_number IS NOT NULL;
 CREATE INDEX photos_set_aside ON photos (state, key) WHERE state != 'enrolled';
 
 CREATE TRIGGER photo_added AFTER INSERT ON photos BEGIN

@@ -1,7 +1,7 @@
 """Whole jobs from the command line."""
 
 from sketchdesk.core.runs import DISCLAIMER
-from tests.support import listing, place, read_csv, sql, write_table
+from tests.support import listing, place, read_csv, sql, write_pages, write_table
 
 
 def people_in(found):
@@ -81,3 +81,53 @@ def test_backup_expunge_restore_and_verify(command, desk, workspace, tmp_path):
     assert desk("verify").json["ok"]
     sql(workspace.folder, "DELETE FROM audit WHERE number = 2")
     assert desk("verify", status=1).json["problems"] == ["audit entries 2 to 2 are missing"]
+
+
+def test_an_export_replaces_only_an_export(desk, sample, tmp_path):
+    scan = write_pages(tmp_path / "scans/scan.pdf", sample.sketch_of("007"))
+    desk("backup", tmp_path / "b.zip")
+    desk("backup", tmp_path / "b.zip")
+    run = desk("search", scan, "--top", 1).json["run"]
+    for target, cause in (
+        (tmp_path / "b.zip", "is a SketchDesk backup"),
+        (sample.photos / "../people.csv", "is the table of import 1"),
+        (scan, "one of the query's images"),
+    ):
+        before = target.read_bytes()
+        assert cause in desk("search", scan, "--export", target, status=1).err
+        assert cause in desk("search", scan.parent, "--each", "--export", target, status=1).err
+        assert cause in desk("export", target, "--run", run, status=1).err
+        assert target.read_bytes() == before
+    for _ in range(2):
+        desk("export", tmp_path / "old.zip", "--run", run)
+
+
+def test_a_method_is_named_in_any_letter_case(desk, sample):
+    search = "search", sample.sketch_of("007"), "--method"
+    assert [desk(*search, one).json["method"] for one in ("Best", "cICA")] == ["auto", "cica"]
+
+
+def test_an_import_reports_updates_and_copies(command, desk, workspace, sample, tmp_path):
+    folder = place(sample, tmp_path / "in", {"copy.jpg": 1})
+    table = write_table(
+        tmp_path / "t.csv", ["file", "person id", "name"], ["copy.jpg", "001", "Al"]
+    )
+    report = desk("enroll", folder, "--table", table).json
+    assert report["updated"] == 1
+    assert [note["path"] for note in report["duplicate_files"]] == [str(folder / "copy.jpg")]
+    write_table(table, ["file", "person id", "name"], ["copy.jpg", "001", "Bo"])
+    assert (
+        "people updated 1"
+        in command("enroll", folder, "--table", table, "-w", workspace.folder).out
+    )
+
+
+def test_an_import_that_cannot_start_makes_no_workspace(command, sample, tmp_path):
+    (tmp_path / "empty").mkdir()
+    for arguments in (
+        [tmp_path / "nope"],
+        [tmp_path / "empty"],
+        [sample.photos, "--table", tmp_path / "nope.csv"],
+    ):
+        command("enroll", *arguments, "-w", tmp_path / "new", status=1)
+    assert not (tmp_path / "new").exists()

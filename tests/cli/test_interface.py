@@ -84,7 +84,7 @@ def test_a_folder_search_is_logged_and_under_policy_but_keeps_nothing(command, s
     "arguments",
     [
         "nonsense", "enroll", "enroll a --person-from name", "enroll a --column file", "search",
-        "search a --top 0", "search a --method best", "search a --age old", "search a --sex q",
+        "search a --top 0", "search a --method good", "search a --age old", "search a --sex q",
         "search a --each --weight 2=1", "search a --height 1-2-3", "expunge 007 --reason x",
         "expunge 007 --yes", "gallery", "gallery edit 007 --birth-date 03/04/1980", "export a.csv",
     ],
@@ -98,7 +98,7 @@ def test_wrong_usage_is_status_2(desk, workspace, arguments):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("enroll absent", "absent: no such file"), ("enroll . --report a/b.csv", "no folder"),
+        ("enroll absent", "absent: no such file"), ("enroll .. --report a/b.csv", "no folder"),
         ("enroll .", "no files to enrol"), ("expunge 7 --reason x --yes", "no person"),
         ("backup a/b", "no folder"), ("backup .", "is a folder"), ("restore a", "not empty"),
         ("imports undo 9", "no import 9"), (f"cases run {2**70}", "too large"),

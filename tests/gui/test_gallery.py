@@ -40,7 +40,7 @@ def test_details_are_parsed_refused_in_place_and_undone(user, workspace):
     user.select("005")
     user.type("Born", "03/04/1984")
     user.click("Save details")
-    assert 'Born: "03/04/1984" could be in dmy or mdy' in shown_text(user.page)
+    assert 'Born: "03/04/1984" could be 4 March 1984 or 3 April 1984' in shown_text(user.page)
     user.type("Born", "4 March 1984")
     user.type("Height", "5'11\"")
     user.type("Id", "A-5")

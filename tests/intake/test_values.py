@@ -61,7 +61,11 @@ def test_units_apply_to_bare_numbers_only():
 @pytest.mark.parametrize(
     ("parse", "arguments", "reason"),
     [
-        (parse_date, ["01/02/1984"], "dmy or mdy"),
+        (
+            parse_date,
+            ["01/02/1984"],
+            "2 January 1984 or 1 February 1984: write 1984-01-02 or 1984-02-01",
+        ),
         (parse_date, ["31/02/1984"], "not a date"),
         (parse_date, ["1984"], "not a date"),
         (parse_date, ["03/25/1984", "dmy"], "not a date in dmy"),

@@ -75,9 +75,9 @@ def test_missing_originals_are_listed(bundle):
     readme = bundle.read("README.txt").decode()
     assert DISCLAIMER in readme
     assert readme.splitlines()[-3:] == [
-        "  Search 7, candidate 2: removed",
-        "  Search 7, candidate 3: never enrolled",
-        "  Search 7, candidate 4: no longer available",
+        "  Run 7, candidate 2: removed",
+        "  Run 7, candidate 3: never enrolled",
+        "  Run 7, candidate 4: no longer available",
     ]
     index = list(csv.DictReader(io.TextIOWrapper(bundle.open("originals.csv"), "utf-8-sig")))
     assert index[1]["file"] == f"originals/{sha256(image_file(1))}.jpg"

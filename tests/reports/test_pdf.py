@@ -48,7 +48,7 @@ def test_the_report_tells_the_whole_story():
 
 def test_each_card_shows_its_own_photo():
     whole = dossier(run([candidate(1, photo_key=10), candidate(2, photo_key=80)]))
-    page = printed(whole)[0]
+    page = printed(whole)[1]
     images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
     reds = [image.get_bitmap().to_pil().convert("RGB").getpixel((2, 2))[0] for image in images]
     assert reds == pytest.approx([150, 150, 160, 230], abs=3)
@@ -69,7 +69,7 @@ def test_names_stay_text_in_any_script():
 
 
 def test_hebrew_runs_from_right_to_left():
-    letters = printed(dossier(run(named(["אב 12"]))))[0].get_textpage()
+    letters = printed(dossier(run(named(["אב 12"]))))[1].get_textpage()
     first, second, digits = (
         letters.get_charbox(letters.search(part).get_next()[0])[0] for part in ("א", "ב", "12")
     )
@@ -131,4 +131,4 @@ def test_a_huge_report_prints_the_top_and_the_assessed_and_says_so(monkeypatch):
 
 
 def test_a_case_with_no_searches_says_so():
-    assert "This case has no searches." in words(*printed(dossier()))
+    assert "This case has no runs." in words(*printed(dossier()))

@@ -92,12 +92,12 @@ def test_xlsx_keeps_text_as_text_and_scores_as_numbers():
     rows = sheet(data, "Candidates")
     assert tuple(row["name"] for row in rows) == names
     assert (rows[2]["person"], rows[2]["score"]) == ("003", -0.5)
-    assert b"<f" not in ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
+    assert b"<f" not in ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet2.xml")
 
 
 def test_xlsx_holds_the_details_and_the_reviews():
     data = exported(".xlsx", dossier(run(named("ab"))))
-    details = {row["item"]: row["value"] for row in sheet(data, "Search details")}
+    details = {row["item"]: row["value"] for row in sheet(data, "Run details")}
     assert details["Filters"] == "sex M; age 20 to 30 ± 5"
     assert details["Edits"] == "mirrored; covered: hair"
     keys = ("reviewer", "verdict", "person", "mark", "comment", "chin")

@@ -221,3 +221,14 @@ def test_an_export_is_marked_and_keeps_names_as_text(workspace, sample, tmp_path
     rows = {row["person"]: row for row in read_csv(tmp_path / "list.csv")}
     assert (rows["002"]["name"], rows["004"]["name"]) == ("'=1+1", "山田 太郎")
     assert {row["notice"] for row in rows.values()} == {DISCLAIMER}
+
+
+def test_the_log_is_in_words_and_names_each_exported_run(workspace, sample, run, tmp_path):
+    other = workspace.search(sample.sketch_of("008"), case="C1")
+    workspace.exports.case("C1", tmp_path / "a.csv")
+    workspace.policy = replace(workspace.policy, require_case=True)
+    policy, *exports, search = (entry.text for entry in workspace.audit(limit=4))
+    assert policy == "case number required; second review optional; sketches allowed"
+    assert exports == [f"run {one.key} as csv: {tmp_path / 'a.csv'}" for one in (other, run)]
+    assert search.startswith(f"run {other.key}: Best, 1 image, 24 people;")
+    assert workspace.audit("open case")[0].text.startswith("case C1, open")

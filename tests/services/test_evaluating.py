@@ -5,6 +5,7 @@ import pytest
 from sketchdesk import InputError
 from sketchdesk.core.queries import EVALUATED
 from sketchdesk.services.charts import save_charts
+from tests.support import place
 
 
 @pytest.fixture
@@ -75,3 +76,26 @@ def test_retrieval_on_orl_improves_with_more_images(empty_workspace, research_da
     assert 0.65 < cica[0] < cica[1] < cica[2]
     assert min(best) > 0.9
     assert all(one.break_even_left_out.value <= one.break_even.value for one in results)
+
+
+def test_copies_and_strays_are_not_people(empty_workspace, sample, tmp_path):
+    files = {"1 - Copy.jpg": 1, "1.jpg": 1, "2.jpg": 2, "3.jpg": 3, "4.jpg": 3, "5.jpg": 5}
+    gallery = place(sample, tmp_path / "gallery", files)
+    probes = place(sample, tmp_path / "probes", {f"{one}.jpg": (one, 1) for one in (1, 2, 3, 4, 6)})
+    shutil.copy(probes / "2.jpg", probes / "2 - Copy.jpg")
+    for stray in (gallery / "notes.docx", gallery / "2.docx", gallery / "6.jpg", probes / "x.docx"):
+        stray.write_bytes(b"no picture")
+    report = empty_workspace.evaluate.identification(gallery, probes, methods=["BEST"])
+    assert (report.people, report.probes, report.strangers) == (6, 5, 0)
+    ranks = {miss.person: miss.rank for miss in report.misses["auto"]}
+    assert (set(ranks), ranks["6"]) == ({"3", "4", "6"}, None)
+    assert [note for note in report.notes if "copy" in note] == [
+        f"{folder / f'{one} - Copy.jpg'} is left out: it is a copy of {folder / f'{one}.jpg'}."
+        for folder, one in ((gallery, 1), (probes, 2))
+    ]
+
+
+def test_retrieval_refuses_a_flat_folder(empty_workspace, sample, tmp_path):
+    folder = place(sample, tmp_path / "flat", {"a.jpg": 1, "b.jpg": 2, "c.jpg": 3})
+    with pytest.raises(InputError, match="in a folder of their own"):
+        empty_workspace.evaluate.retrieval(folder)

@@ -79,3 +79,8 @@ def test_a_date_chooses_among_one_persons_photos(workspace, sample, tmp_path):
     workspace.enroll(folder, table=write_table(tmp_path / "t.csv", *rows))
     run = workspace.search(sample.sketch_of("007"), filters=Filters(photo_from=date(2025, 1, 1)))
     assert ([one.photo_key for one in run.candidates], run.filtered_out) == ([25], 23)
+
+
+def test_a_single_value_is_not_worded_as_a_range():
+    filters = Filters(age=(30, 30), height_cm=(180, 180))
+    assert filters.in_words() == ["age 30 ± 5", "height 180 ± 8 cm"]

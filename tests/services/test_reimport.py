@@ -79,3 +79,22 @@ def test_a_search_sees_a_collection_grow_by_duplicates_alone(workspace, sample):
         workspace.enroll(sample.photos / f"{person}.jpg", collection="C")
         run = workspace.search(sample.sketch_of("001"), filters=Filters(collections=("C",)))
         assert run.people == count
+
+
+def test_a_booking_number_finds_its_person_first(empty_workspace, sample, tmp_path):
+    folder = place(sample, tmp_path / "in", {"a.jpg": 1, "b.jpg": 2})
+    rows = ["file", "person id", "booking number"], ["a.jpg", "B-17 x", ""], ["b.jpg", "K", "B-17"]
+    empty_workspace.enroll(folder, table=write_table(tmp_path / "t.csv", *rows))
+    assert [one.id for one in empty_workspace.people(" b-17 ")] == ["K", "B-17 x"]
+    assert [one.id for one in empty_workspace.people("B-1")] == ["B-17 x"]
+
+
+def test_only_lasting_changes_to_known_people_count_as_updates(empty_workspace, sample, tmp_path):
+    folder = place(sample, tmp_path / "in", {"a.jpg": 1, "b.jpg": (1, 1), "c.jpg": 2})
+    rows = ["file", "person id", "name"], ["a.jpg", "1", "Al"], ["b.jpg", "1", "Alan"]
+
+    def updated(name):
+        table = write_table(tmp_path / "t.csv", *rows, ["c.jpg", "2", name])
+        return empty_workspace.enroll(folder, table=table).updated
+
+    assert [updated(name) for name in ("Bo", "Bo", "Bob")] == [0, 0, 1]

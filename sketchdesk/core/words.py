@@ -1,0 +1,5 @@
+"""Phrases that several layers use."""
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
