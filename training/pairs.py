@@ -5,7 +5,7 @@ import numpy as np
 import torch
 
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.imaging.sketching import distort, draw_sketch
+from sketchdesk.imaging.sketching import STYLES, distort, draw_sketch, shaded
 from sketchdesk.matching.cells import network_input
 from training.augment import jitter, relight
 
@@ -17,8 +17,11 @@ def as_batch(crops):
 
 
 class Pairs:
-    def __init__(self, crops, rng):
-        self.crops, self.rng = crops, rng
+    """`varied` adds a shaded style, an artist's stock features, and errors of small parts."""
+
+    def __init__(self, crops, rng, *, varied):
+        self.crops, self.rng, self.varied = crops, rng, varied
+        self.styles = [style for style in STYLES if varied or style is not shaded]
         self.photos = np.flatnonzero(~crops.held_out & ~crops.is_sketch)
         self.photos_of = {}
         for index in self.photos:
@@ -65,7 +68,7 @@ class Pairs:
         return self.crops.pixels[photo], self.drawn(self.crops.pixels[photo]), photo, True
 
     def drawn(self, photo):
-        if self.rng.random() < 0.3:  # some features come from the artist's habit, not the sitter
+        if self.varied and self.rng.random() < 0.3:  # features from habit, not from the sitter
             habit = cv2.resize(
                 self.rng.uniform(-0.6, 0.9, (7, 6)).astype(np.float32), photo.shape[::-1]
             ).clip(0)
@@ -76,7 +79,8 @@ class Pairs:
             photo = cv2.blendLinear(photo, other, 1 - habit, habit)
         if self.rng.random() < 0.5:  # artists leave out fine texture
             photo = cv2.medianBlur(photo, int(self.rng.choice((3, 5))))
-        return self._roughen(draw_sketch(photo, HEAD.anchors, self.rng))
+        style = self.styles[self.rng.integers(len(self.styles))]
+        return self._roughen(draw_sketch(photo, HEAD.anchors, self.rng, style))
 
     def _roughen(self, sketch):
         rng = self.rng
@@ -86,8 +90,9 @@ class Pairs:
             pressure = rng.uniform(0.3, 1.3, (9, 8)).astype(np.float32)
             ink = (255 - sketch) * cv2.resize(pressure, sketch.shape[::-1])
             sketch = 255 - ink.clip(0, 255).astype(np.uint8)
-        sketch = distort(sketch, rng.uniform(0, 1.1), rng, knots=12)
-        return distort(sketch, rng.uniform(0.4, 2.4), rng)
+        if self.varied:
+            sketch = distort(sketch, rng.uniform(0, 1.1), rng, knots=12)
+        return distort(sketch, rng.uniform(0.4, 2.4 if self.varied else 2.0), rng)
 
     def _views(self, first, second, index, same):
         rng = self.rng

@@ -13,7 +13,7 @@ from training.trunk_model import Trunk
 
 # Steps, then the learning rates up to layer2 and of layer3. Long training knows people best. Brief
 # training keeps ImageNet's early layers nearly as they are, which hold up best on an unseen artist.
-SCHEDULES = {"long": (3200, 2e-3, 2e-3), "brief": (500, 5e-5, 1.5e-3)}
+SCHEDULES = {"long": (2400, 2e-3, 2e-3), "brief": (500, 5e-5, 1.5e-3)}
 TEMPERATURE = 0.06
 WINDOWS = (1.0, 0.35, 0.25, 0.15)
 PLACES = torch.cartesian_prod(
@@ -69,7 +69,10 @@ def main():
     steps, early_rate, rate = SCHEDULES[options.trunk]
     torch.manual_seed(steps)
     crops = load_crops(options.data, options.work)
-    pairs, model = Pairs(crops, np.random.default_rng(steps)), Trunk().start_from_imagenet()
+    pairs, model = (
+        Pairs(crops, np.random.default_rng(steps), varied=options.trunk == "brief"),
+        Trunk().start_from_imagenet(),
+    )
     earlier = [(torch.zeros(0, DEPTH, CELLS), torch.zeros(0))] * 2  # the last batch, as negatives
 
     def loss():

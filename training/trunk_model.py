@@ -43,7 +43,7 @@ class Head(nn.Module):
 
 
 class Trunk(nn.Module):
-    """`identity` must hold across days. `detail` learns to tell pictures apart, as a side task."""
+    """`identity` learns from pairs across days; `detail` from sketches of the very same photo."""
 
     def __init__(self):
         super().__init__()

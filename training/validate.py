@@ -67,7 +67,8 @@ class Validation:
         absent = np.where(crops.person[rows][:, None] == crops.person[self.photos], -np.inf, scores)
         line = f"{kind}: {summary(mate_ranks(crops, scores, rows, self.photos))}"
         if kind == "sketch":
-            line += f", FS2K alone {summary(mate_ranks(crops, scores[:, own_set], rows, self.photos[own_set]))}"
+            alone = mate_ranks(crops, scores[:, own_set], rows, self.photos[own_set])
+            line += f", FS2K alone {summary(alone)}"
         return f"{line}, standouts if absent {standouts(absent[:, self.one_each], kind).mean():.1%}"
 
     def same_photo(self):

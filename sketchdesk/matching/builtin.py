@@ -1,7 +1,7 @@
-"""The built-in matcher: two heads, whose projections side by side make a template.
+"""The built-in matcher: five heads, whose projections side by side make a template.
 
-"Identity" is whitened against how one person varies between days. "Detail" is whitened only
-against how a sketch differs from the photo it copies, so it also sees hair, pose and collar.
+Four are whitened against how one person varies between days. "Detail" is whitened only against
+how a sketch differs from the photo it copies, so it also sees hair, pose and collar.
 """
 
 import io
@@ -14,15 +14,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
-from sketchdesk.core.queries import REGIONS, Kind
+from sketchdesk.core.queries import Kind
 from sketchdesk.core.weights import fingerprint, shipped
 from sketchdesk.imaging.alignment import align
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import Network, shipped_network
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.cells import CELLS, DEPTH, cell_means, describe_cells
-from sketchdesk.matching.channels import PARTS, Probe, Space
-from sketchdesk.matching.regions import region_map
+from sketchdesk.matching.cells import CELLS, DEPTH, OUTPUTS, describe_cells
+from sketchdesk.matching.channels import Probe, Space
 from sketchdesk.matching.strangers import usual_spread
 from sketchdesk.matching.whitening import Whitening, quantise, unit_sum
 
@@ -35,6 +34,8 @@ class Head:
     """One head as a channel. Its numbers were chosen on validation people."""
 
     name: str
+    output: str
+    """Of the network."""
     columns: slice
     """Of the template."""
     coded: int
@@ -61,8 +62,7 @@ class Head:
         whitening = Whitening(cohort[:, self.columns], directions=self.whitened, prior=_MEAN_PRIOR)
 
         def probe(one: Probe) -> Matrix:
-            area = np.bincount(region_map().ravel(), one.keep.ravel(), len(PARTS)) / one.keep.size
-            share_of_mean = np.outer(area, whitening.mean / LEVELS).astype(np.float32)
+            share_of_mean = np.outer(one.shares.mean(axis=1), whitening.mean / LEVELS)
             return unit_sum(whitening.level(builtin().parts(one)[:, self.columns] - share_of_mean))
 
         def code(vector: Vector) -> Vector:
@@ -73,17 +73,17 @@ class Head:
         return Space(lambda templates: whitening.photos(templates[:, self.columns]), probe, code)
 
 
+def _by_kind(sketch: float, photo: float) -> Mapping[Kind, float]:
+    return {"sketch": sketch, "photo": photo}
+
+
+# Name, output, columns, coded, whitened, weights, usual spread, boosts.
 HEADS = (
-    Head("identity", slice(0, 256), 112, 8, {"sketch": 1.0, "photo": 1.0}, 0.11),
-    Head(
-        "detail",
-        slice(256, 1280),
-        144,
-        40,
-        {"sketch": 1.0, "photo": 0.25},
-        0.045,
-        {"sketch": 3.0, "photo": 0.0},
-    ),
+    Head("identity", "identity", slice(0, 160), 56, 4, _by_kind(2, 2), 0.12),
+    Head("appearance", "appearance", slice(160, 320), 40, 4, _by_kind(1, 0.4), 0.1),
+    Head("texture", "texture", slice(320, 512), 48, 2, _by_kind(1, 0.6), 0.09),
+    Head("edges", "edges", slice(512, 672), 40, 2, _by_kind(0.7, 0.6), 0.09),
+    Head("detail", "texture", slice(672, 1696), 72, 40, _by_kind(1.5, 0.2), 0.045, _by_kind(3, 0)),
 )
 TEMPLATE_BYTES = HEADS[-1].columns.stop
 CODE = np.concatenate([head.columns.start + np.arange(head.coded) for head in HEADS])
@@ -109,18 +109,19 @@ class BuiltIn:
     def parts(self, probe: Probe) -> Matrix:
         """The probe's template before rounding, split into the share of each of PARTS."""
         if probe not in self._parts:
-            shares = np.zeros((len(PARTS), CELLS), np.float32)
-            for region in range(len(REGIONS)):
-                shares[region] = cell_means(probe.keep * (region_map() == region))
-            shares, heads = np.repeat(shares, DEPTH, axis=1), self._heads(probe.crop, probe.kind)
+            by_cell = (
+                cells.reshape(CELLS, 1, DEPTH) @ projection.reshape(CELLS, DEPTH, -1)
+                for cells, projection in self._heads(probe.crop, probe.kind)
+            )
             self._parts[probe] = np.hstack(
-                [unit_sum(shares * cells @ projection) for cells, projection in heads]
+                [unit_sum(probe.shares @ rows[:, 0]) for rows in by_cell]
             )
         return self._parts[probe]
 
     def _heads(self, crop: Pixels, kind: Kind) -> list[tuple[Vector, Matrix]]:
         cells = describe_cells(self._network, crop) - self._means[kind]
-        return list(zip(cells, self._projections, strict=True))
+        pairs = zip(HEADS, self._projections, strict=True)
+        return [(cells[OUTPUTS.index(head.output)], projection) for head, projection in pairs]
 
 
 def builtin_weight(kind: Kind) -> float:
