@@ -35,24 +35,41 @@ def keep_mask(edits: Edits) -> Matrix:
     return keep.astype(np.float32)
 
 
+def grey_out(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
+    """Paint over what does not count, for a person to see."""
+    if keep.all():
+        return pixels
+    painted = pixels.copy()
+    painted[_covered(pixels, points, keep)] = 128
+    return painted
+
+
 def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
     """Paint over what does not count, in the original, so that no channel can see it."""
     if keep.all():
         return pixels
-    size = pixels.shape[1], pixels.shape[0]
-    to_original = affine_between(HEAD.anchors, points)
-    covered = cv2.warpAffine(keep, to_original, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
-    blanked = pixels.copy()
-    blanked[covered] = 128
-    # A flat patch would have edges, which look like features: blend the surroundings in instead.
-    small = HEAD.scaled(0.25)
-    eroded = cv2.erode(keep, np.ones((3, 3), np.uint8))
-    holes = cv2.resize(eroded, (small.width, small.height), interpolation=cv2.INTER_AREA) < 1
-    coarse = cv2.resize(
-        align(blanked, points), (small.width, small.height), interpolation=cv2.INTER_AREA
-    )
-    filled = cv2.GaussianBlur(
-        cv2.inpaint(coarse, holes.astype(np.uint8), 3, cv2.INPAINT_TELEA), (0, 0), 1
-    )
-    blanked[covered] = warp(filled, affine_between(small.anchors, points), size)[covered]
+    blanked, covered = grey_out(pixels, points, keep), _covered(pixels, points, keep)
+    filling = _continued(align(blanked, points), keep)
+    blanked[covered] = warp(filling, affine_between(HEAD.anchors, points), covered.shape[::-1])[
+        covered
+    ]
     return blanked
+
+
+def _covered(pixels: Pixels, points: Points, keep: Matrix) -> Matrix:
+    to_original, size = affine_between(HEAD.anchors, points), pixels.shape[1::-1]
+    return cv2.warpAffine(keep, to_original, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
+
+
+def _continued(crop: Pixels, keep: Matrix) -> Pixels:
+    """Carry the nearest kept pixels on, ever softer: a flat patch's edge looks like a feature."""
+    # The pixels at the very edge have already been mixed with the paint.
+    hole = cv2.dilate((keep == 0).astype(np.uint8), np.ones((3, 3), np.uint8))
+    if hole.all():
+        return crop
+    distance, nearest = cv2.distanceTransformWithLabels(
+        hole, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    carried = crop[hole == 0][nearest - 1]
+    softness = np.clip(distance / 8, 0, 1)
+    return cv2.blendLinear(carried, cv2.GaussianBlur(carried, (0, 0), 8), 1 - softness, softness)

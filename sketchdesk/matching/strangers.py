@@ -19,7 +19,7 @@ FEWEST_PHOTOS = 20
 # is far heavier than a normal one: hats, glasses and poses make look-alikes.
 _TENTH, _PER_DECADE = 1.25, 1.4
 # How much the detail head's boost stretches scores beyond the best stranger's.
-_STRETCH: dict[Kind, float] = {"sketch": 1.9, "photo": 1.0}
+_STRETCH: dict[Kind, float] = {"sketch": 1.5, "photo": 1.0}
 _ANCHOR = 10
 _PRIOR_STRANGERS = 25
 _OUTLIER = 3.5

@@ -11,13 +11,13 @@ from sketchdesk.matching.builtin import LEVELS, builtin, builtin_model, builtin_
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.mcca import Ensemble, train_mcca
 
-_MEMBERS, _SHARE, _RANK = 16, 0.4, 96
+_MEMBERS, _SHARE, _RANK = 24, 0.1, 100
 
 
 def train_on_templates(photos: Matrix, sketches: Matrix, progress: Progress = SILENT) -> Ensemble:
     pairs = photos.astype(np.float32), sketches.astype(np.float32)
     return train_mcca(
-        *pairs, members=_MEMBERS, share=_SHARE, rank=_RANK, ridge=1.0, progress=progress
+        *pairs, members=_MEMBERS, share=_SHARE, rank=_RANK, ridge=0.3, progress=progress
     )
 
 

@@ -1,6 +1,7 @@
 """Query images: reading them, finding their faces, and applying the user's corrections."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sketchdesk.core.arrays import Pixels, Points
+from sketchdesk.core.arrays import Matrix, Pixels, Points
 from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.files import printable
 from sketchdesk.core.people import Landmarks
@@ -19,7 +20,7 @@ from sketchdesk.imaging.finding import Face, face_at, find_faces
 from sketchdesk.imaging.quality import looks_drawn, warnings_about
 from sketchdesk.intake.pictures import read_file, split_pictures
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.regions import blank_covered, keep_mask
+from sketchdesk.matching.regions import blank_covered, grey_out, keep_mask
 from sketchdesk.store.originals import sha256
 
 _LEAST_KEPT = 0.03
@@ -100,19 +101,21 @@ class Examined:
 
     def aligned(self, scale: float = 1.0) -> Pixels:
         """The face as it is compared."""
-        return align(*self._corrected(), HEAD.scaled(scale))
+        return align(*self._corrected(grey_out), HEAD.scaled(scale))
 
     def portrait(self, scale: float) -> Pixels:
         """The face with the user's corrections, in its own proportions."""
-        return upright(*self._corrected(), HEAD.scaled(scale))
+        return upright(*self._corrected(grey_out), HEAD.scaled(scale))
 
     def probe(self) -> Probe:
         tile, keep = self.tile, keep_mask(self.tile.edits)
         if keep.mean() < _LEAST_KEPT:
             raise InputError("the whole face is marked as covered, so nothing is left to compare")
-        return Probe(*self._corrected(), keep, self.kind(), tile.weight, tile.unlike)
+        return Probe(*self._corrected(blank_covered), keep, self.kind(), tile.weight, tile.unlike)
 
-    def _corrected(self) -> tuple[Pixels, Points]:
+    def _corrected(
+        self, cover: Callable[[Pixels, Points, Matrix], Pixels]
+    ) -> tuple[Pixels, Points]:
         edits, points = self.tile.edits, self.points
         if points is None:
             raise NoFaceError
@@ -121,7 +124,7 @@ class Examined:
         if edits.mirrored:
             pixels = np.ascontiguousarray(pixels[:, ::-1])
             points = points[[1, 0, 2]] * (-1, 1) + (pixels.shape[1] - 1, 0)
-        return blank_covered(pixels, points, keep_mask(edits)), points
+        return cover(pixels, points, keep_mask(edits)), points
 
 
 def examine(tile: Tile, *, thorough: bool = False) -> Examined:
