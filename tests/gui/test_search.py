@@ -222,7 +222,7 @@ def test_filters_apply_stay_in_sight_and_say_whom_they_removed(searched):
     searched.enter("Height from", "5'5\"")
     searched.click("Filters")
     assert sorted(searched.people()) == ["001", "003", "005", "007", "009", "011", "013"]
-    assert searched.shows("sex M; height 165 to 165 ± 8 cm. They removed 17 of 24 people.")
+    assert searched.shows("sex M; height 165 ± 8 cm. They removed 17 of 24 people.")
     searched.click("Clear filters")
     assert len(searched.people()) == 24
     searched.enter("Length of the list", "5")

@@ -1,12 +1,9 @@
 """The Measure tab: a form, and the results of its last evaluation."""
 
-from importlib import import_module
-
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel
@@ -46,13 +43,15 @@ class MeasureTab(QWidget):
         except InputError as error:
             self._notice.fail(str(error))
             return
-
-        def work(progress: Progress) -> Report:
-            import_module("sketchdesk.gui.evaluate.results")  # pyqtgraph would stall the window
-            return evaluation(progress=progress)
-
         self._show(None)
-        run_task(self._session.jobs, self._run, self._notice, "Evaluating", work, self._show)
+        run_task(
+            self._session.jobs,
+            self._run,
+            self._notice,
+            "Evaluating",
+            lambda progress: evaluation(progress=progress),
+            self._show,
+        )
 
     def _show(self, report: Report | None) -> None:
         if self._results:
@@ -61,6 +60,7 @@ class MeasureTab(QWidget):
             self._results = None
         self._empty.setHidden(report is not None)
         if report is not None:
+            # pyqtgraph is slow to import, but on a worker PySide's lazy types crash the window.
             from sketchdesk.gui.evaluate.results import Results
 
             self._results = Results(self._session.jobs, report, self._notice)
