@@ -15,6 +15,8 @@ from training.projection import projection
 from training.trunk_model import Trunk
 
 _CELL_RIDGE = 1.0
+# The spread in `standardise`; and the brief trunk's ends, whose rounding its square root magnifies.
+_EXACT = ["/Add", "/long/Add", "/conv1/Conv", "/Relu", "/MaxPool", "/AveragePool"]
 
 
 class Joined(nn.Module):
@@ -70,8 +72,8 @@ def export_network(model, work, path, examples):
         path,
         Examples(examples),
         op_types_to_quantize=["Conv", "Relu", "Add", "MaxPool", "AveragePool", "Concat"],
-        nodes_to_exclude=["/Add", "/long/Add"],  # the spread in `standardise`
+        nodes_to_exclude=_EXACT,
         per_channel=True,
-        reduce_range=True,  # 7-bit weights cannot overflow on processors without VNNI
+        extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.02},
         activation_type=quantization.QuantType.QUInt8,
     )

@@ -126,4 +126,4 @@ def _weight_by_merit(ours: Matrix, theirs: Matrix, mates: Vector) -> float:
     """Restaged photos are too easy to fit a weight on, but they do rank models rightly."""
     own, other = (float(scores[np.arange(len(mates)), mates].mean()) for scores in (ours, theirs))
     merit = other / max(own, 1.0)
-    return merit**4 if merit >= _LEAST_MERIT else 0.0
+    return merit**5 if merit >= _LEAST_MERIT else 0.0

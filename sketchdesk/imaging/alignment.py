@@ -67,6 +67,10 @@ def face_size(points: Points) -> float:
     return float(np.hypot(*(right - left)) + np.hypot(*(mouth - (left + right) / 2))) / 2.1
 
 
+def mirror(image: Pixels, points: Points) -> tuple[Pixels, Points]:
+    return cv2.flip(image, 1), points[[1, 0, 2]] * (-1, 1) + (image.shape[1] - 1, 0)
+
+
 def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
     """Apply a 2x3 map. The source is blurred before it shrinks, or pencil lines would alias."""
     scale = abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]) ** 0.5

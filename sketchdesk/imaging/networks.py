@@ -20,6 +20,8 @@ class Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Without this, 8-bit sums overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4
         self._name = name
         try:

@@ -9,7 +9,7 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.errors import ModelError
 from sketchdesk.core.queries import Kind
-from sketchdesk.imaging.alignment import similarity_between, warp
+from sketchdesk.imaging.alignment import mirror, similarity_between, warp
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import Network
 from sketchdesk.matching.builtin import builtin_weight
@@ -109,7 +109,8 @@ class IdentityModel:
         along_mean = unit_length(whitening.mean)
 
         def probe(one: Probe) -> Matrix:
-            vector = embed(self.network, self.manifest, one.pixels, one.points)
+            views = (one.pixels, one.points), mirror(one.pixels, one.points)
+            vector = np.mean([embed(self.network, self.manifest, *view) for view in views], axis=0)
             if one.kind == "sketch" and self.calibration.sketch_shift:
                 vector -= np.array(self.calibration.sketch_shift, np.float32)
             return untraced(whitening.photos(vector[None] * self.levels)[0])

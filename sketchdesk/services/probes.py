@@ -14,7 +14,7 @@ from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.files import printable
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.queries import REGIONS, Edits, Kind, Tile
-from sketchdesk.imaging.alignment import HEAD, align, face_size, transform, upright
+from sketchdesk.imaging.alignment import HEAD, align, face_size, mirror, transform, upright
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.finding import Face, face_at, find_faces
 from sketchdesk.imaging.quality import looks_drawn, warnings_about
@@ -122,8 +122,7 @@ class Examined:
         pixels, corner = _cropped(self.pixels, edits)
         points = points - corner
         if edits.mirrored:
-            pixels = np.ascontiguousarray(pixels[:, ::-1])
-            points = points[[1, 0, 2]] * (-1, 1) + (pixels.shape[1] - 1, 0)
+            pixels, points = mirror(pixels, points)
         return cover(pixels, points, keep_mask(edits)), points
 
 
