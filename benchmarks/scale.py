@@ -15,8 +15,8 @@ from benchmarks.speed import empty, start_seconds
 from sketchdesk import Case, Filters, Workspace, open_tile
 from sketchdesk.core.parallel import cores
 from sketchdesk.matching.methods import Scorer
-from sketchdesk.matching.shortlist import shortlist_size
 from sketchdesk.matching.pooling import pool
+from sketchdesk.matching.shortlist import shortlist_size
 from sketchdesk.services.probes import examine
 from sketchdesk.store.folder import Store
 

@@ -82,11 +82,8 @@ def searches(args, folder, encodings):
             show(f"search by {method}, API", f"{later:.0f} ms; the first {first:.1f} s")
         run = workspace.search(probes[0])
         for suffix in FORMATS:
-            show(
-                f"export {suffix}",
-                ""
-                f"{1000 * seconds(workspace.exports.runs, [run], args.work / f'run{suffix}'):.0f} ms",
-            )
+            spent = seconds(workspace.exports.runs, [run], args.work / f"run{suffix}")
+            show(f"export {suffix}", f"{1000 * spent:.0f} ms")
         show("verify", f"{seconds(workspace.verify):.1f} s")
         show("backup", f"{seconds(workspace.backup, args.work / 'backup.zip'):.1f} s")
     show(

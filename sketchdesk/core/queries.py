@@ -68,6 +68,10 @@ class Tile:
     data: bytes = field(default=b"", repr=False, compare=False, metadata={"stored": False})
     """The untouched original. Empty in a stored run; `Cases.restore` fills it again."""
 
+    @property
+    def counts(self) -> bool:
+        return self.enabled and self.weight != 0
+
 
 @dataclass(frozen=True)
 class Filters:

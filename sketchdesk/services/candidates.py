@@ -44,7 +44,7 @@ def rank_people(
         strangers = fit_strangers(finds, people, [probe.kind for probe in probes])
     rows, used = (
         pooled.best_rows[: query.top],
-        [tile.enabled and tile.weight > 0 for tile in query.tiles],
+        [tile.counts for tile in query.tiles],
     )
     totals = pooled.scores[: len(rows)]
     # Pooling moves a score a little from the best photo's; its shares move alike.

@@ -1,40 +1,30 @@
 """Measure the methods on a user's own folders. Nothing is enrolled or kept."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import EVALUATED, method_named
-from sketchdesk.evaluation.cross_validation import cross_validate, pair_templates
 from sketchdesk.evaluation.protocols import (
     QUERY_SIZES,
     RANKS,
     Identification,
     Retrieval,
-    Score,
     draw_queries,
     identify,
     retrieve,
 )
 from sketchdesk.intake.folders import PersonFrom
-from sketchdesk.matching.baselines import BASELINES
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.fusion import Fusion
-from sketchdesk.matching.mcca import train_mcca
-from sketchdesk.matching.mcca_pairs import MOST_MADE_PAIRS, paper_features
-from sketchdesk.matching.methods import Scorer
-from sketchdesk.matching.trained import TrainedChannel, train_on_templates
-from sketchdesk.services.folders import FolderGallery, distinct_probes, list_files
+from sketchdesk.services.bench import Bench
+from sketchdesk.services.folders import distinct_probes, list_files
 from sketchdesk.services.imports import Note
-from sketchdesk.services.matcher import Matcher, pairs_made_from
+from sketchdesk.services.matcher import Matcher
 from sketchdesk.services.misses import Miss
-from sketchdesk.services.pairs import read_pairs
 from sketchdesk.services.probes import examine, open_tile
 
 QUERIES = 120
@@ -94,82 +84,6 @@ class RetrievalReport:
         ]
 
 
-class _Bench:
-    """A folder's photos, and a scoring function for each method."""
-
-    def __init__(
-        self,
-        matcher: Matcher,
-        folder: Path,
-        person_from: PersonFrom,
-        train: str | Path | None,
-        progress: Progress,
-        *,
-        probed: Collection[str] = (),
-    ) -> None:
-        self._matcher, self._progress, self._models = matcher, progress, matcher.models(progress)
-        solved = read_pairs(Path(train), None, progress) if train else None
-        self._pairs = solved.pairs if solved else ()
-        self.gallery = FolderGallery(folder, person_from, self._models.describers, progress, probed)
-        self.skipped = [*self.gallery.skipped, *(solved.unpaired if solved else ())]
-        self.notes = [
-            f"Best uses {name}: {version}." for name, version in self._models.versions.items()
-        ]
-        self.notes += self.gallery.notes
-        if solved:
-            seen = {pair.photo_hash for pair in solved.pairs}.intersection(
-                one.sha256 for one in self.gallery.photos
-            )
-            self.notes += (
-                [
-                    f"{len(seen)} training photos are also in the gallery, which flatters "
-                    "the figures."
-                ]
-                if seen
-                else []
-            )
-        self._features = cache(self._training_features)
-
-    def score(self, method: str) -> Score:
-        faces, channels = self.gallery.faces, self._models.channels
-        if method == "auto" and self._pairs:
-            channels = [one for one in channels if not isinstance(one, TrainedChannel)]
-            validation = cross_validate(self._pairs, self._progress, with_mcca=False)
-            if weight := validation.weight if validation else 0:
-                channels.append(
-                    TrainedChannel(
-                        train_on_templates(*pair_templates(self._pairs, self._progress)), weight
-                    )
-                )
-            self.notes.append(
-                f"Cross-validation gave the training pairs a weight of {weight:g} in Best."
-            )
-        scorer = Scorer(faces, Fusion(channels, faces), shortlist=None)
-        if method == "auto":
-            return partial(scorer.best, mode="same")
-        if method == "cica":
-            return partial(scorer.cica, progress=self._progress)
-        fit = (
-            partial(train_mcca, progress=self._progress) if method == "mcca" else BASELINES[method]
-        )
-        return partial(scorer.learned, fit(*self._features()), progress=self._progress)
-
-    def _training_features(self) -> tuple[Matrix, Matrix]:
-        trainings, faces = self._matcher.trainings, self.gallery.faces
-        active = trainings.active()
-        if pairs := self._pairs or (trainings.pairs(active) if active else ()):
-            photos, sketches = [one.photo for one in pairs], [one.sketch for one in pairs]
-            self.notes.append(f"MCCA and its baselines learned from {len(pairs)} solved pairs.")
-        else:
-            photos, sketches = pairs_made_from(
-                faces, faces.cohort()[:MOST_MADE_PAIRS], self._progress
-            )
-            self.notes.append(
-                "MCCA and its baselines learned from generated sketches of the gallery's photos."
-            )
-        return paper_features(photos, self._progress), paper_features(sketches, self._progress)
-
-
 def _checked(methods: Sequence[str]) -> list[str]:
     methods = [method_named(one) for one in methods]
     if not methods or set(methods) - set(EVALUATED):
@@ -201,7 +115,7 @@ class Evaluating:
                 "no probe has a mate: none has the id of a gallery person. If each "
                 f"person has a {other} of their own, take the person from the {other}"
             )
-        bench = _Bench(self._matcher, Path(gallery), person_from, train, progress, probed=probed)
+        bench = Bench(self._matcher, Path(gallery), person_from, train, progress, probed=probed)
         photos, owners = bench.gallery.photos, bench.gallery.faces.owners
         numbers = {name.casefold(): number for number, name in enumerate(bench.gallery.ids)}
         exact = {name: number for number, name in enumerate(bench.gallery.ids)}
@@ -259,7 +173,7 @@ class Evaluating:
     ) -> RetrievalReport:
         """Queries of 1, 2 and 3 of a person's photos, against all the photos."""
         methods = _checked(methods)
-        bench = _Bench(self._matcher, Path(folder), person_from, None, progress)
+        bench = Bench(self._matcher, Path(folder), person_from, None, progress)
         faces = bench.gallery.faces
         if len(bench.gallery.ids) < 2:
             raise InputError(

@@ -24,15 +24,13 @@ from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.intake.folders import PersonFrom, walk
 from sketchdesk.intake.values import colour
-from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.methods import PhotoScores
-from sketchdesk.services.candidates import Ranking, rank_people
 from sketchdesk.services.cases import Cases
 from sketchdesk.services.folders import FolderGallery
 from sketchdesk.services.matcher import Matcher
 from sketchdesk.services.policy import read_policy
 from sketchdesk.services.probes import Examined, examine, open_tile
-from sketchdesk.services.targets import FolderTarget, GalleryTarget, Target
+from sketchdesk.services.scoring import check_not_empty, rank
+from sketchdesk.services.targets import FolderTarget, GalleryTarget
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
 
@@ -85,13 +83,13 @@ class Searching:
         probes = [one.probe() for one in examined]
         settled = iter(one.settled() for one in examined)
         query = replace(
-            query, tiles=tuple(next(settled) if _counts(tile) else tile for tile in query.tiles)
+            query, tiles=tuple(next(settled) if tile.counts else tile for tile in query.tiles)
         )
         warnings = [f"{one.tile.name}: {note}." for one in examined for note in one.warnings()]
         while True:
             expungements = self._store.expungements()
             target = folder or self.gallery(query.filters, progress)
-            ranking, versions, notes = self._rank(target, query, probes, progress)
+            ranking, versions, notes = rank(target, query, probes, progress)
             progress.report("Searching")
             run = Run(
                 0,
@@ -137,7 +135,7 @@ class Searching:
         pattern = query.tiles[0] if query.tiles else Tile("", "")
         admitted, _ = self._admitted(replace(query, tiles=(pattern,)), case, folder)
         target = folder or self.gallery(admitted.filters, progress)
-        _check_not_empty(target)
+        check_not_empty(target)
         if query.method == "mcca":
             target.mcca(progress)
 
@@ -191,30 +189,8 @@ class Searching:
                 )
             return examined
 
-        tiles = list(filter(_counts, query.tiles))
+        tiles = [tile for tile in query.tiles if tile.counts]
         return [look(tiles[0])] if len(tiles) == 1 else collect(look, tiles, progress, "Searching")
-
-    def _rank(
-        self, target: Target, query: Query, probes: Sequence[Probe], progress: Progress
-    ) -> tuple[Ranking, dict[str, str], list[str]]:
-        _check_not_empty(target)
-        if not target.people:
-            return Ranking((), [], None, None), {}, ["The filters removed everybody."]
-        scores, versions, notes = _scored(target, query, probes, progress)
-        in_query = target.owners_of([tile.sha256 for tile in query.tiles if _counts(tile)])
-        return (
-            rank_people(
-                scores,
-                query,
-                probes,
-                people=target.people,
-                photos=target.faces.size(),
-                naming=target.naming,
-                in_query=in_query,
-            ),
-            versions,
-            notes,
-        )
 
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
         self._cases.keep_originals(run.query)
@@ -238,15 +214,6 @@ def _people(run: Run) -> str:
     return counted(run.people, "person", "people")
 
 
-def _counts(tile: Tile) -> bool:
-    return tile.enabled and tile.weight != 0
-
-
-def _check_not_empty(target: Target) -> None:
-    if not target.people + target.filtered_out:
-        raise InputError("the gallery is empty: enrol some photos first")
-
-
 def _check(query: Query) -> None:
     for what, value, choices in (("method", query.method, METHODS), ("mode", query.mode, MODES)):
         if value not in choices:
@@ -259,36 +226,5 @@ def _check(query: Query) -> None:
         raise InputError(
             f"a query takes at most {MOST_TILES} images; to search each on its own, use --each"
         )
-    if not any(_counts(tile) and not tile.unlike for tile in query.tiles):
+    if not any(tile.counts and not tile.unlike for tile in query.tiles):
         raise InputError("a query needs an image that is switched on, and is not a “not like this”")
-
-
-def _scored(
-    target: Target, query: Query, probes: Sequence[Probe], progress: Progress
-) -> tuple[PhotoScores, dict[str, str], list[str]]:
-    if query.method == "auto":
-        return (
-            target.scorer.best(probes, query.mode, query.top),
-            target.models.versions,
-            target.notes(),
-        )
-    if query.method == "mcca":
-        ensemble, source = target.mcca(progress)
-        scores = target.scorer.learned(ensemble, probes, progress, query.top)
-        versions, notes = {"mcca": source}, [f"MCCA used {source}."]
-    else:
-        scores, versions = (
-            target.scorer.cica(probes, progress, query.top),
-            {"cica": "64 x 64 pixels"},
-        )
-        notes = (
-            ["cICA does not use the images' weights."]
-            if len({one.weight for one in probes}) > 1
-            else []
-        )
-    if len(scores.keys) < (photos := int(target.faces.allowed.sum())):
-        notes.append(
-            f"{METHODS[query.method]} scored only a shortlist: the {len(scores.keys):,} "
-            f"of {photos:,} photos that Best ranks first."
-        )
-    return scores, versions, notes
