@@ -152,8 +152,9 @@ def test_running_again_shows_who_is_new(window, workspace, sample, page, choose,
     settle(window, qtbot)
     rank = next(one.rank for one in workspace.cases.run(2).candidates if one.person == "301")
     assert rows(page, "Who is new") == [["24/117", "2", "007.png", str(rank), "301"]]
-    click(page, "Review")
-    settle(window, qtbot)
+    for step in ("Review", "Begin review"):
+        click(page, step)
+        settle(window, qtbot)
     assert control(page, "Candidates").current() == rank - 1
 
 

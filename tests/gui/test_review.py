@@ -21,8 +21,14 @@ class Reviewer:
     def settle(self):
         settle(self.window, self.qtbot)
 
-    def open(self, run):
+    def open(self, run, *, begin=True):
         self.window.session.review_wanted.emit(run.key)
+        self.settle()
+        if begin:
+            self.begin()
+
+    def begin(self):
+        click(self.page, "Begin review")
         self.settle()
 
     def press(self, *keys):
@@ -197,6 +203,7 @@ def test_a_blind_review_gives_nothing_away(workspace, run, user):
     assert "Sample" not in user.everything()
     click(user.page, "Review blind")
     user.settle()
+    user.begin()
     order = workspace.reviews.blind_order(run, "Okafor")
     assert [card.photo for card in user.cards()] == [
         run.candidates[rank - 1].photo_key for rank in order
@@ -240,8 +247,8 @@ def test_a_verdict_must_fit_the_flags_is_confirmed_and_is_final(workspace, run, 
 def test_a_second_reviewer_sees_the_first_only_after_their_own_verdict(workspace, run, user):
     workspace.reviews.assess(run.key, "Okafor", 1, Assessment("flagged", "<b>the jaw"))
     workspace.reviews.conclude(run.key, "Okafor", "lead", "quite sure")
-    user.open(run)
-    assert "Who is reviewing?" in shown_text(user.page)
+    user.open(run, begin=False)
+    assert control(user.page, "Reviewer").text() == ""
     user.declare(" ")
     assert "needs the reviewer's name" in shown_text(user.page)
     user.declare("Ruiz")
@@ -251,6 +258,18 @@ def test_a_second_reviewer_sees_the_first_only_after_their_own_verdict(workspace
     verdicts = control(user.page, "Verdicts").toPlainText()
     assert "Reviewer\nRuiz\nOkafor\nVerdict\nno viable candidate\nlead\n" in verdicts
     assert all(one in verdicts for one in ("differ", "quite sure", "Flagged\n<b>the jaw"))
+
+
+def test_the_first_reviewer_confirms_a_name_that_the_second_is_not_offered(workspace, run, user):
+    user.open(run, begin=False)
+    assert control(user.page, "Reviewer").text() == "Okafor"
+    user.declare("Ruiz")
+    user.conclude("No viable candidate")
+    assert workspace.reviews.own(run.key, "Ruiz").outcome == "no viable candidate"
+    click(user.page, "Change reviewer")
+    user.begin()
+    assert "needs the reviewer's name" in shown_text(user.page)
+    assert "Ruiz" not in user.everything()
 
 
 def test_changing_reviewer_keeps_each_ones_work_apart(workspace, run, user):

@@ -41,7 +41,7 @@ class ReviewView(QWidget):
         self._title, self._summary = loose_label(role="heading"), loose_label(role="muted")
         self._blind = QCheckBox("Blind")
         self._blind.setToolTip("Hide names, ranks and scores, and shuffle the order")
-        self._change = button("Change reviewer", self._ask_name)
+        self._change = button("Change reviewer", self._change_reviewer)
         self._lead = button("Record a lead…", self._record_lead, "primary")
         self._nobody = button("No viable candidate…", self._record_nobody, "primary")
         for verdict in (self._lead, self._nobody):
@@ -87,11 +87,10 @@ class ReviewView(QWidget):
 
     def _take_run(self, found: tuple[str, str, bool]) -> None:
         self._case, usual, begun = found
-        self._reviewer = self._declared.get(self._case, usual)
-        if begun:  # assuming a name would show that person's work to whoever sits here now
+        if begun:  # offering a name would show that person's work to whoever sits here now
             self._ask_name()
         else:
-            self._read(self._reviewer)
+            self._ask_name(self._declared.get(self._case, usual))
 
     def _draw_curtain(self, shown: QWidget) -> None:
         self._session.jobs.drop(self, "read")
@@ -103,10 +102,13 @@ class ReviewView(QWidget):
             tool.hide()
 
     @Slot()
-    def _ask_name(self) -> None:
+    def _change_reviewer(self) -> None:
+        self._ask_name()
+
+    def _ask_name(self, offered: str = "") -> None:
         self._bench.commit()
         self._draw_curtain(self._curtain)
-        self._name.setText(self._reviewer)
+        self._name.setText(offered)
         self._name.selectAll()
         self._name.setFocus()
 

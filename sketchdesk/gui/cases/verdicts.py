@@ -11,7 +11,7 @@ _FACTS = ("Reviewer", "Verdict", "Comment", "Blind", "System user", "Time")
 
 def verdicts_html(sitting: Sitting) -> str:
     reviews = [sitting.review, *sitting.others]
-    facts = [dict(review_facts(review)) for review in reviews]
+    facts = [dict(review_facts(review, sitting.run)) for review in reviews]
     rows = [[name, *(one.get(name, "") for one in facts)] for name in _FACTS]
     ranks = {rank for review in reviews for rank in review.assessments}
     for rank in sorted(ranks, key=sitting.position_of):
