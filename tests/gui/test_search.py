@@ -96,7 +96,7 @@ def test_a_dropped_sketch_is_searched_once_and_compared_with_its_subject(searche
     assert len(searched.runs()) == 1
     assert searched.people()[0] == "007"
     assert [(card.badge, card.subtitle, card.figure) for card in searched.cards()] == [
-        (str(one.rank), one.person, f"{one.score:.2f}") for one in run.candidates
+        (str(one.rank), one.person, f"{one.score:z.2f}") for one in run.candidates
     ]
     for text in (run.headline, "1. Núñez, José", "born 1966-03-25 · 166 cm"):
         assert searched.shows(text)
@@ -104,7 +104,7 @@ def test_a_dropped_sketch_is_searched_once_and_compared_with_its_subject(searche
         picture = control(searched.page, name)
         searched.qtbot.waitUntil(lambda picture=picture: picture.image is not None)
     regions = control(searched.page, "Score by region").accessibleDescription()
-    assert f"Eyes {run.candidates[0].region_shares['eyes']:+.2f}" in regions
+    assert f"Eyes {run.candidates[0].region_shares['eyes']:+z.2f}" in regions
     searched.press("Candidates", Qt.Key.Key_Right)
     assert searched.shows(f"Id {run.candidates[1].person}")
 
@@ -155,7 +155,7 @@ def test_a_tile_s_controls_reach_the_search(desk, sample):
     assert run.query.mode == "mix"
     shares = run.candidates[control(desk.page, "Candidates").current()].tile_shares
     described = control(desk.page, "Score by image").accessibleDescription()
-    assert described == f"1. 007.png {shares[0]:+.2f}, 2. 012.png {shares[1]:+.2f}"
+    assert described == f"1. 007.png {shares[0]:+z.2f}, 2. 012.png {shares[1]:+z.2f}"
     desk.click("Use this image")
     assert desk.people()[0] == "012"
     desk.click("Remove")
@@ -266,6 +266,19 @@ def test_a_search_is_moved_to_a_new_case_and_saved_there(searched):
     assert saved == {"First witness": searched.run("<b>24 & 7").query}
 
 
+@pytest.mark.parametrize(("moved", "sex"), [(False, None), (True, "M")])
+def test_filters_reach_another_case_only_with_their_search(searched, sample, moved, sex):
+    searched.click("Filters")
+    searched.press("Sex", Qt.Key.Key_Down)
+    searched.enter("Case", "24-2")
+    assert searched.shows("cleared for the next search")
+    assert searched.runs("24-2") == []
+    if moved:
+        searched.click("Move this one too")
+    searched.drop(sample.sketch_of("012"))
+    assert searched.run("24-2").query.filters.sex == sex
+
+
 def test_a_query_whose_search_failed_can_be_saved(desk, sample):
     assert not control(desk.page, "Save query").isEnabled()
     desk.drop(sample.blank())
@@ -321,10 +334,10 @@ def test_an_empty_gallery_points_to_its_page_and_a_change_only_offers_a_search(
     desk.drop(sample.sketch_of("007"))
     assert desk.shows("The gallery is empty")
     assert control(desk.page, "Go to the Gallery page").isEnabled()
-    for runs, person in enumerate(("001", "007")):
+    for runs, (person, what) in enumerate((("001", "has"), ("007", "or the models have"))):
         empty_workspace.enroll(sample.photos / f"{person}.jpg")
         desk.window.session.refresh()
-        assert desk.shows("The gallery has changed")
+        assert desk.shows(f"The gallery {what} changed")
         assert len(desk.runs()) == runs
         desk.click("Search again")
         assert len(desk.cards()) == runs + 1
@@ -346,10 +359,14 @@ def test_an_expunged_person_leaves_the_results_and_the_query(searched):
     [
         ({"strangers": 1234.0}, "About 1,234 strangers in"),
         ({"strangers": 1.2}, "About one stranger in"),
-        ({"strangers": 0.3}, "(0.30 expected)"),
+        ({"strangers": 0.3}, "in about 1 of 3 searches"),
+        ({"strangers": 0.8}, "in many searches"),
+        ({"strangers": 0.02}, "in about 1 of 50 searches: not enough to stand out"),
+        ({"score": -0.001}, "Score 0.00."),
         ({"strangers": 1e-9}, "(under 0.01 expected)"),
         ({"strangers": 1e-9, "in_query": True}, "no find"),
     ],
 )
 def test_strangers_in_words(changes, words):
-    assert words in score_in_words(replace(Candidate(1, "a", None, "a.jpg", 1, 2.0), **changes))
+    candidate = replace(Candidate(1, "a", None, "a.jpg", 1, 2.0), **changes)
+    assert words in score_in_words(candidate, stands_out=candidate.strangers == 1e-9)

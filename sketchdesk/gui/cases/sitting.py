@@ -94,7 +94,7 @@ class Sitting:
         known = (
             ()
             if self.blind
-            else (one.name and one.person, f"rank {rank}", f"score {one.score:.2f}")
+            else (one.name and one.person, f"rank {rank}", f"score {one.score:z.2f}")
         )
         return " · ".join(filter(None, (*known, remark(one))))
 
@@ -109,7 +109,7 @@ class Sitting:
             self.title(rank),
             subtitle="" if self.blind or not one.name else one.person,
             badge=badge,
-            figure="" if self.blind else f"{one.score:.2f}",
+            figure="" if self.blind else f"{one.score:z.2f}",
             tag=" · ".join(filter(None, (view.mark, noted))).capitalize() or remark(one),
             tag_colour="accent" if view.mark == "flagged" else "muted",
             dimmed=view.mark == "excluded",

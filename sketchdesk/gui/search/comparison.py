@@ -103,7 +103,7 @@ class Comparison(QFrame):
             self._probe.show_image(None)
         self._caption.setText(f"Query image {leading + 1}" if run.query.tiles[1:] else "Query")
         self._title.setText(f"{candidate.rank}. {candidate.name or candidate.person}")
-        self._score.setText(score_in_words(candidate))
+        self._score.setText(score_in_words(candidate, stands_out=run.stands_out(candidate)))
         bar = None if candidate.in_query else run.standout_score
         self._scale.setVisible(bar is not None)
         if bar is not None:

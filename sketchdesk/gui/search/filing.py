@@ -38,6 +38,8 @@ class _SaveDialog(Form):
 
 class Filing(QWidget):
     case_chosen = Signal()
+    case_left = Signal(bool)
+    """Whether the case in the box is now another than the last search's."""
 
     def __init__(self, session: Session, asked: Callable[[], Query]) -> None:
         """`asked` gives the query on the page, which can be saved even if its search failed."""
@@ -47,13 +49,14 @@ class Filing(QWidget):
         self._run: Run | None = None
         self._notice, self._elsewhere = Notice(), Notice(closable=False)
         self._box = name_box("Case", [DEFAULT_CASE])
-        self.case = DEFAULT_CASE
+        self._box.setEditText(DEFAULT_CASE)
+        self._last_case, self._left = "", False
         number = cast(QLineEdit, self._box.lineEdit())
         number.setPlaceholderText(DEFAULT_CASE)
         self._box.setToolTip("Choose a case, or type a new number and press Enter")
         self._box.activated.connect(self._chosen)
         number.returnPressed.connect(self._create)
-        number.editingFinished.connect(self._offer_move)
+        number.editingFinished.connect(self.follow_box)
         self._save, self._export = (
             button("Save query…", self._ask_name),
             button("Export…", self._ask_path),
@@ -72,11 +75,12 @@ class Filing(QWidget):
     @case.setter
     def case(self, number: str) -> None:
         self._box.setEditText(number)
+        self._last_case = number
 
     def show_run(self, run: Run | None, *, has_query: bool) -> None:
-        self._run = run
+        self._run, self._last_case = run, run.case if run else self._last_case
         self._notice.clear()
-        self._offer_move()
+        self.follow_box()
         self._save.setEnabled(has_query)
         self._export.setEnabled(run is not None)
 
@@ -102,11 +106,11 @@ class Filing(QWidget):
         if run and self._run and run.key == self._run.key and run.case != self._run.case:
             # It was moved, or its case renumbered: its corrections must follow it.
             self._run, self.case = replace(self._run, case=run.case), run.case
-            self._offer_move()
+            self.follow_box()
 
     @Slot()
     def _chosen(self) -> None:
-        self._offer_move()
+        self.follow_box()
         self.case_chosen.emit()
 
     @Slot()
@@ -115,7 +119,11 @@ class Filing(QWidget):
         self._write(lambda: self._cases.key_of(number, create=True), self._chosen)
 
     @Slot()
-    def _offer_move(self) -> None:
+    def follow_box(self) -> None:
+        left = self._last_case.casefold() not in ("", self.case.casefold())
+        if left != self._left:
+            self._left = left
+            self.case_left.emit(left)
         if self._run and self._run.case.casefold() != self.case.casefold():
             text = f"This search is filed under {self._run.case}. The next goes to {self.case}."
             self._elsewhere.inform(text, "Move this one too", self._move)

@@ -22,7 +22,7 @@ class StrangerScale(QWidget):
 
     def show_score(self, score: float, bar: float) -> None:
         self._score, self._bar = score, bar
-        self.setAccessibleDescription(f"Score {score:.2f}; above {bar:.2f} stands out")
+        self.setAccessibleDescription(f"Score {score:z.2f}; above {bar:z.2f} stands out")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -39,8 +39,14 @@ class StrangerScale(QWidget):
             painter.drawEllipse(QPointF(score, 9), 6, 6)
             painter.setPen(colour("muted"))
             words = QRectF(0, 19, self.width(), self.height() - 19)
-            painter.drawText(words, _LEFT, "0: average stranger")
-            painter.drawText(words, _RIGHT, f"{self._bar:.2f}: stands out")
+            zero, mark = "0: average stranger", f"{self._bar:z.2f}: stands out"
+            measure = self.fontMetrics().horizontalAdvance
+            start = max(min(bar - 4, self.width() - measure(mark)), 0)
+            painter.drawText(words.adjusted(start, 0, 0, 0), _LEFT, mark)
+            for text in (zero, "0: average", "0"):
+                if measure(f"{text}  ") <= start:
+                    painter.drawText(words, _LEFT, text)
+                    break
 
 
 class Shares(QWidget):
@@ -53,7 +59,7 @@ class Shares(QWidget):
 
     def show_shares(self, shares: Sequence[tuple[str, float]]) -> None:
         self._shares = shares
-        self.setAccessibleDescription(", ".join(f"{name} {share:+.2f}" for name, share in shares))
+        self.setAccessibleDescription(", ".join(f"{name} {share:+z.2f}" for name, share in shares))
         self.setFixedHeight(len(shares) * self._line() + self._line() + 2)
         self.setVisible(bool(shares))
         self.update()
@@ -76,6 +82,6 @@ class Shares(QWidget):
                 box = QRectF(0, place * line + 2, self.width(), line)
                 shortened = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, names - 6)
                 painter.drawText(box, _LEFT, shortened)
-                painter.drawText(box, _RIGHT, f"{share:+.2f}")
+                painter.drawText(box, _RIGHT, f"{share:+z.2f}")
                 bar = QRectF(zero, box.center().y() - 4, share * unit, 8).normalized()
                 painter.fillRect(bar, colour("accent" if share > 0 else "danger"))

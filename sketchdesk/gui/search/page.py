@@ -50,6 +50,7 @@ class SearchPage(QWidget):
             (self._query.files_wanted, self._ask_files),
             (self._settings.changed, self._search),
             (self._filing.case_chosen, self._retry),
+            (self._filing.case_left, self._follow_case),
             (self._searcher.found, self._show_run),
             (self._searcher.failed, self._show_failure),
             (self._searcher.cancelled, self._show_cancelled),
@@ -126,6 +127,7 @@ class SearchPage(QWidget):
 
     def _take(self, tiles: Sequence[Tile], *, adding: bool) -> None:
         if not adding:
+            self._filing.follow_box()  # a drop leaves a typed number unconfirmed
             self._start(tiles, "same")
             return
         try:
@@ -156,6 +158,14 @@ class SearchPage(QWidget):
         if self._searcher.asked is None:
             self._search()
 
+    @Slot(bool)
+    def _follow_case(self, left: bool) -> None:
+        if left:
+            self._settings.set_filters_aside()
+        else:
+            self._settings.restore_filters()
+            self._settings.show_active(self._run)
+
     def _asked(self) -> Query:
         return self._settings.query(self._draft.tiles, self._query.mode)
 
@@ -173,6 +183,7 @@ class SearchPage(QWidget):
                 "Drop a sketch anywhere on this page. The closest people appear here.",
             )
         elif query != self._searcher.asked:
+            self._settings.forget_old_filters()
             self._searcher.start(query, self._filing.case)
             self._run = None
             if not self._patience.isActive():

@@ -21,7 +21,7 @@ def card_of(candidate: Candidate, run: Run, *, stale: bool) -> Card:
         candidate.name or candidate.person,
         candidate.person if candidate.name else "",
         str(candidate.rank),
-        f"{candidate.score:.2f}",
+        f"{candidate.score:z.2f}",
         "In query: no find"
         if candidate.in_query
         else "Stands out"
@@ -128,7 +128,9 @@ class Results(QWidget):
         self._followed = followed
 
     def offer_again(self) -> None:
-        self._notice.inform("The gallery has changed.", "Search again", self._ask_again)
+        self._notice.inform(
+            "The gallery or the models have changed.", "Search again", self._ask_again
+        )
 
     def _card(self, position: int) -> Card | None:
         run = self._run

@@ -1,5 +1,7 @@
 """The method, the length of the list, and the filters."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
@@ -24,6 +26,7 @@ class SettingsBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._aside: Filters | None = None
         self._method = choice("Method", METHODS, self._tell)
         for index, text in enumerate(_METHOD_TIPS):
             self._method.setItemData(index, text, Qt.ItemDataRole.ToolTipRole)
@@ -67,6 +70,22 @@ class SettingsBar(QWidget):
                 f" They removed {run.filtered_out:,} of {run.filtered_out + run.people:,} people."
             )
         self._active.warn(text, "Clear filters", self._clear)
+
+    def set_filters_aside(self) -> None:
+        """One case's witness says nothing about another case. Nothing is searched again."""
+        with suppress(InputError):
+            self._aside = self._form.filters()
+        self._form.show_filters(Filters())
+        if shown := self._active.text():
+            self._active.inform(f"{shown} They are cleared for the next search.")
+
+    def restore_filters(self) -> None:
+        if self._aside:
+            self._form.show_filters(self._aside)
+        self.forget_old_filters()
+
+    def forget_old_filters(self) -> None:
+        self._aside = None
 
     def _clear(self) -> None:
         self._form.show_filters(Filters())

@@ -8,8 +8,8 @@ _LEAST_MEASURED = 0.01
 _AS_HIGH = "in a gallery of this size would score as high"
 
 
-def score_in_words(candidate: Candidate) -> str:
-    score, strangers = f"Score {candidate.score:.2f}.", candidate.strangers
+def score_in_words(candidate: Candidate, *, stands_out: bool) -> str:
+    score, strangers = f"Score {candidate.score:z.2f}.", candidate.strangers
     if candidate.in_query:
         return f"{score} This person's own photo is in the query, so this is no find."
     if strangers is None:
@@ -17,6 +17,10 @@ def score_in_words(candidate: Candidate) -> str:
     if strangers >= 1:
         count = f"About {strangers:,.0f} strangers" if strangers >= 1.5 else "About one stranger"
         return f"{score} {count} {_AS_HIGH}."
+    if not stands_out:
+        searches = 1 / max(strangers, _LEAST_MEASURED)
+        often = f"about 1 of {searches:.0f}" if searches >= 3 else "many"
+        return f"{score} A stranger scores this high in {often} searches: not enough to stand out."
     expected = f"{strangers:.2f}" if strangers >= _LEAST_MEASURED else f"under {_LEAST_MEASURED}"
     return f"{score} Fewer than one stranger {_AS_HIGH} ({expected} expected)."
 
