@@ -5,9 +5,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QToolTip
+from PySide6.QtWidgets import QFileDialog, QLabel, QToolTip
 
 from sketchdesk.gui.theme import apply_theme, colour
+from sketchdesk.services.training import Training
 from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 from tests.networks import write_identity_model
@@ -184,6 +185,17 @@ def test_a_discarded_trial_keeps_nothing(page, press, workspace, sample):
     press("Discard")
     assert "Not adopted yet" not in shown_text(page)
     assert workspace.trainings.all() == []
+
+
+def test_only_a_recommended_model_is_urged(page, press, sample, monkeypatch):
+    open_tab(page, "Evaluate sections", "Train")
+    drop_on(page, "Folder of solved pairs", sample.pairs(range(201, 204)))
+    for recommended, roles in ((True, ["primary", "info"]), (False, ["", "warning"])):
+        monkeypatch.setattr(Training, "recommended", recommended)
+        press("Measure the gain")
+        (verdict,) = (one for one in page.findChildren(QLabel) if "If you adopt" in one.text())
+        parts = control(page, "Adopt this model"), verdict.parent()
+        assert [one.property("role") for one in parts] == roles
 
 
 def test_a_network_is_added_calibrated_and_removed(page, press, workspace, tmp_path):

@@ -7,7 +7,16 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.text_table import TextTable
-from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, panel, row
+from sketchdesk.gui.common.widgets import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    set_role,
+)
 from sketchdesk.gui.evaluate.measure_form import person_chooser
 from sketchdesk.gui.evaluate.trained import TrainedModels, gains
 from sketchdesk.gui.session import Session
@@ -51,7 +60,8 @@ class _TrialView(QWidget):
             if validation
             else "These are too few people to tell whether training helps."
         )
-        self._verdict.inform(f"If you adopt it: {training.verdict}")
+        say = self._verdict.inform if training.recommended else self._verdict.warn
+        say(f"If you adopt it: {training.verdict}")
         self._unused_title.setText(
             f"Files not used: {len(unused):,}" if unused else "Every file was used."
         )
@@ -75,7 +85,7 @@ class TrainTab(QWidget):
         self._person.setCurrentIndex(0)
         self._measure = button("Measure the gain", self._start, "primary")
         self._view = _TrialView()
-        self._adopt = button("Adopt this model", self._adopt_trial, "primary")
+        self._adopt = button("Adopt this model", self._adopt_trial)
         self._discard = button("Discard", self._forget)
         self._empty = EmptyState(
             "Nothing changes until you adopt it",
@@ -123,6 +133,7 @@ class TrainTab(QWidget):
             part.setVisible(trial is not None)
         if trial:
             self._view.show_trial(trial)
+            set_role(self._adopt, "primary" if trial.training.recommended else "")
         else:
             self._view.clear()
 
