@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
@@ -118,6 +119,22 @@ def test_another_face_is_chosen_by_click_key_or_crop(edit, sample):
     editor.settle()
     assert editor.tile().edits.crop == pytest.approx((*centre - 110, *centre + 110), abs=3)
     assert np.array(editor.points()) == pytest.approx(second, abs=5)
+
+
+@pytest.mark.parametrize("degrees", [90, 270])
+def test_a_small_sideways_face_is_shown_upright_and_large_with_no_edit(
+    edit, sample, tmp_path, degrees
+):
+    with Image.open(sample.sketch_of("007")) as sketch:
+        desk = Image.new("RGB", (3 * sketch.width, 3 * sketch.height), "grey")
+        desk.paste(sketch, (sketch.width // 2, sketch.height))
+    desk.rotate(degrees, expand=True).save(tmp_path / "phone.png")
+    editor = edit(tmp_path / "phone.png")
+    left, right, mouth = (spot(editor, point) for point in editor.points())
+    assert abs(left.y() - right.y()) < 10
+    assert mouth.y() - left.y() > 50
+    assert all(map(control(editor, "Image").rect().contains, (left, right, mouth)))
+    assert (editor.heard, editor.tile().edits) == ([], Edits())
 
 
 def test_turns_and_tilt_add_up(edit, sample):

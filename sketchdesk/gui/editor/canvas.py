@@ -53,6 +53,14 @@ class Canvas(Viewport):
         self._others = [[QPointF(*one) for one in face] for face in faces]
         self.update()
 
+    def present_face(self) -> None:
+        """Upright, and large unless that would hide another face."""
+        if len(self._points) == 3:
+            left, right, mouth = self._points
+            self.turn_upright(mouth - (left + right) / 2)
+            if not self.choices():
+                self.enlarge_if_small(_ring(self._points))
+
     def choices(self) -> list[list[QPointF]]:
         """The faces that are not in use."""
         if self.tool != "adjust" or len(self._points) < 3:

@@ -84,8 +84,7 @@ class FaceEditor(QWidget):
         for key in ("look", "faces", "preview"):
             self._jobs.drop(self, key)
         self._tile, self._history, self._look, self._previewing = tile, history, None, False
-        self._canvas.levels = []
-        self._canvas.fit()
+        self._canvas.clear()
         self._canvas.show_faces([])
         self._face.show_image(None)
         self.setEnabled(tile is not None)
@@ -109,6 +108,8 @@ class FaceEditor(QWidget):
             self._canvas.show_faces([landmarks(face.points) for face in look.examined.faces])
             self._later.start()
         self._show(self._canvas.tool if self._canvas.tool == "crop" else "adjust")
+        if before is None:
+            self._canvas.present_face()
         self.looked.emit()
 
     @Slot()

@@ -1,5 +1,7 @@
 """An image that can be zoomed and panned, shown turned and mirrored."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, Qt, Slot
 from PySide6.QtGui import QImage, QPainter, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -10,6 +12,8 @@ from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.theme import colour
 
 _ZOOM_STEP, _MOST_ZOOM = 1.3, 40
+_SMALL_FACE, _CLEAR_FACE = 0.3, 0.6
+"""Shares of the view's shorter side."""
 
 
 def pyramid(pixels: Pixels) -> list[QImage]:
@@ -28,6 +32,7 @@ class Viewport(QWidget):
         super().__init__()
         self.edits = Edits()
         self.levels: list[QImage] = []
+        self._upright = 0
         self._zoom, self._shift = 1.0, QPointF()
         self.setMinimumSize(160, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -38,13 +43,31 @@ class Viewport(QWidget):
         self.edits = edits
         self.update()
 
+    def clear(self) -> None:
+        self.levels, self._upright = [], 0
+        self.fit()
+
+    def turn_upright(self, downwards: QPointF) -> None:
+        """To the nearest quarter turn. Only the view turns: this is no edit."""
+        angle = math.degrees(math.atan2(downwards.x(), downwards.y()))
+        self._upright = 90 * round((angle - self.edits.rotation) / 90)
+        self.update()
+
+    def enlarge_if_small(self, face: QRectF) -> None:
+        share = self.to_view().mapRect(face).width() / min(self.width(), self.height())
+        if 0 < share < _SMALL_FACE:
+            self._zoom = min(self._zoom * _CLEAR_FACE / share, _MOST_ZOOM)
+            self._shift = self.inside(face.center()) - self.bounds().center()
+            self.update()
+
     def bounds(self) -> QRectF:
         """The part of the image that is shown."""
         left, top, right, bottom = self.edits.crop or (0, 0, *self._size())
         return QRectF(left - 0.5, top - 0.5, right - left, bottom - top)
 
     def to_view(self) -> QTransform:
-        turn = QTransform.fromScale(-1 if self.edits.mirrored else 1, 1).rotate(self.edits.rotation)
+        degrees = self.edits.rotation + self._upright
+        turn = QTransform.fromScale(-1 if self.edits.mirrored else 1, 1).rotate(degrees)
         turned, centre = turn.mapRect(self.bounds()), self.bounds().center() + self._shift
         scale = self._zoom * min(
             (self.width() - 8) / turned.width(), (self.height() - 8) / turned.height()
