@@ -56,8 +56,9 @@ def test_a_plain_drop_is_enrolled_at_once_and_accounted_for(user, folder, tmp_pa
     assert user.titles() == ["001", "002", "003"]
     assert "Enrolled: 3 · Duplicates: 1 · Skipped: 1" in shown_text(user.page)
     user.click("See the report")
-    (note,) = rows(user.page, "What was not taken in")
+    note, copy = rows(user.page, "What was not taken in")
     assert note["File or row"].endswith("broken.jpg")
+    assert copy["File or row"].endswith("copy.jpg")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "r.csv"), ""))
     user.click("Save the report")
     with open(tmp_path / "r.csv", encoding="utf-8-sig") as file:

@@ -6,12 +6,13 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
 from sketchdesk.core.queries import METHODS, Query
+from sketchdesk.core.words import counted
 from sketchdesk.gui.cases.details import Details
 from sketchdesk.gui.cases.table import Line, Table, without_folders
 from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
-from sketchdesk.gui.common.wording import counted, local_time
+from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.reports.wording import Facts, run_facts
 from sketchdesk.services.cases import RunSummary

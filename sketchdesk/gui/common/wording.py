@@ -5,10 +5,6 @@ from datetime import datetime
 from sketchdesk.core.people import Details
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def sentence(phrase: str) -> str:
     """A file's name at its start keeps its spelling."""
     text = phrase[:1].upper() + phrase[1:] if phrase.split(" ", 1)[0].isalpha() else phrase

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Slot
 
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.fields import combo_box, line_edit
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import label
-from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.lazy_grid import LazyGrid
 from sketchdesk.gui.gallery.wording import person_card
 from sketchdesk.gui.session import Session
@@ -18,7 +18,7 @@ class Finder(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._gallery = session, session.workspace.gallery
-        self.text = line_edit("Find by id or name", "Find by id or name")
+        self.text = line_edit("Find by id or name", "Id, name or booking number")
         self.text.setClearButtonEnabled(True)
         self.collection, self.tally = combo_box("Collection to show", 16), label(role="muted")
         self.collection.addItem("All collections")

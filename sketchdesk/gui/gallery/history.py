@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal, Slot
 
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.widgets import Notice
-from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.services.editing import Change

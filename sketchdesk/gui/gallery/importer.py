@@ -22,12 +22,15 @@ def report_notes(report: ImportReport) -> dict[str, Sequence[Note]]:
         "Rows without a file": report.rows_without_file,
         "Files without a row": report.files_without_row,
         "Unreadable cells": report.unreadable_cells,
+        "Copies of another file": report.duplicate_files,
     }
 
 
 def summary(report: ImportReport) -> str:
     counts = {"Enrolled": report.enrolled, "Duplicates": report.duplicates}
     counts |= {name: len(notes) for name, notes in report_notes(report).items() if notes}
+    if report.updated:
+        counts["People updated"] = report.updated
     return " · ".join(f"{name}: {count:,}" for name, count in counts.items())
 
 

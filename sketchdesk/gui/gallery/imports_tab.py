@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from sketchdesk.core.files import printable
 from sketchdesk.core.progress import Progress
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.splitter import Splitter
@@ -21,7 +22,7 @@ from sketchdesk.gui.common.widgets import (
     panel,
     row,
 )
-from sketchdesk.gui.common.wording import counted, local_time
+from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.gallery.importer import Importer, report_notes, summary
 from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.jobs import Lane

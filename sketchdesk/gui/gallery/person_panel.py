@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import card_size
 from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.widgets import button, column, label, loose_label, row
-from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.details_form import DetailsForm
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.prompts import FacePrompt, PersonPrompt, SplitPrompt
@@ -31,7 +31,7 @@ class PersonPanel(QWidget):
         self._grid.setFixedHeight(card_size(self.fontMetrics()).height() + 4)
         self._grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._tally = label(role="muted")
-        self._grid.selection_changed.connect(self._enable)
+        self._grid.selection_changed.connect(self._show_selection)
         self._grid.opened.connect(self._correct)
         on_delete(self._grid, self._remove)
         self._for_one = (
@@ -44,11 +44,13 @@ class PersonPanel(QWidget):
             *self._for_one, self._for_any[0], self._split, self._for_any[1], None, spacing=6
         )
         actions.setContentsMargins(0, 3, 0, 0)
+        self._booking = loose_label(wrap=True)
+        self._booking.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._form = DetailsForm(session, history)
         body, scroll = QWidget(), QScrollArea(widgetResizable=True)
         photos = row(self._grid, actions, spacing=2)
         photos.setStretch(0, 1)
-        body.setLayout(column(photos, self._form, self._more, None))
+        body.setLayout(column(photos, self._booking, self._form, self._more, None))
         scroll.setWidget(body)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -69,7 +71,7 @@ class PersonPanel(QWidget):
             self._photos = photos
             self._grid.set_cards(len(photos), [dated_card(photo) for photo in photos].__getitem__)
             self._grid.set_current(0)
-        self._enable()
+        self._show_selection()
 
     @Slot()
     def take_focus(self) -> None:
@@ -88,8 +90,11 @@ class PersonPanel(QWidget):
         return [self._photos[position].key for position in self._grid.selected()]
 
     @Slot()
-    def _enable(self) -> None:
+    def _show_selection(self) -> None:
         count = len(self._selected())
+        number = self._photos[self._grid.selected()[0]].booking_number if count == 1 else None
+        self._booking.setText(f"Booking number of this photo: {number}" if number else "")
+        self._booking.setVisible(bool(number))
         for one in self._for_one:
             one.setEnabled(count == 1)
         for one in self._for_any:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QStackedWidget, QTabWidget
 
 from sketchdesk.core.files import printable
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.choosers import choose_file
 from sketchdesk.gui.common.fields import combo_box
 from sketchdesk.gui.common.text_table import TextTable
@@ -22,7 +23,6 @@ from sketchdesk.gui.common.widgets import (
     row,
     set_role,
 )
-from sketchdesk.gui.common.wording import counted
 from sketchdesk.gui.gallery.table_words import (
     CHOICES,
     OPTIONS,

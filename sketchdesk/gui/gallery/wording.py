@@ -3,8 +3,9 @@
 from pathlib import PurePath
 
 from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.cards import Card
-from sketchdesk.gui.common.wording import counted, known_details
+from sketchdesk.gui.common.wording import known_details
 
 
 def full_name(person: Person) -> str:
