@@ -176,6 +176,25 @@ def test_a_run_and_a_case_are_exported(
         assert "runs/1/run.json" in bundle.namelist()
 
 
+def test_the_disclosure_bundle_has_a_button_and_the_folder_is_offered_again(
+    window, workspace, sample, page, choose, monkeypatch, tmp_path, qtbot
+):
+    offered = []
+
+    def answer(_parent, _title, path, kinds):
+        offered.append(path)
+        return str(tmp_path / "bundle"), kinds.split(";;")[0]
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", answer)
+    workspace.search(sample.sketch_of("007"), case="24/117", top=3)
+    choose("24/117")
+    for _ in range(2):
+        click(page, "Disclosure bundle")
+        settle(window, qtbot)
+    assert zipfile.is_zipfile(tmp_path / "bundle.zip")
+    assert offered == ["case 24-117", str(tmp_path / "case 24-117")]
+
+
 def test_the_policy_refuses_an_export_in_place(
     window, workspace, sample, page, choose, save_as, tmp_path, qtbot
 ):

@@ -60,7 +60,7 @@ class Browser(QWidget):
         self._again.setToolTip("Repeat this case's searches on today's gallery, to see who is new")
         self._tools = (
             button("Edit…", self._edit), self._close, self._again,
-            button("Export case…", self._export),
+            button("Export case…", self._export), button("Disclosure bundle…", self._disclose),
         )  # fmt: skip
         self._runs, self._queries = (
             RunList(session, self._notice),
@@ -180,12 +180,19 @@ class Browser(QWidget):
 
     @Slot()
     def _export(self) -> None:
+        self._save(".pdf")
+
+    @Slot()
+    def _disclose(self) -> None:
+        self._save(".zip")
+
+    def _save(self, suffix: str) -> None:
         exports, number = self._session.workspace.exports, self._case.number
         save_file(
             self._session.jobs,
             self._notice,
             f"case {number}",
-            report_formats(".pdf"),
+            report_formats(suffix),
             lambda path, progress: exports.case(number, path, progress),
         )
 

@@ -13,6 +13,8 @@ IMAGES = (
     "Images and scans (*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.gif *.webp *.pgm *.jp2 *.heic "
     "*.pdf *.an2 *.eft);;All files (*)"
 )
+_LAST_FOLDER = "last_folder"
+"""Kept on the window and not in the settings, because a folder's name may name a person."""
 
 
 def choose_files(parent: QWidget, title: str, kinds: str = IMAGES) -> list[Path]:
@@ -35,7 +37,13 @@ def choose_destination(
     """`formats` maps suffixes to titles. A name typed without one gets the chosen format's."""
     suffixes = {f"{text} (*{suffix})": suffix for suffix, text in formats.items()}
     safe = "".join(sign if sign.isalnum() or sign in " -_" else "-" for sign in name)
-    typed, chosen = QFileDialog.getSaveFileName(parent, title, safe, ";;".join(suffixes))
+    window = parent
+    while above := window.parentWidget():
+        window = above
+    offered = str(Path(window.property(_LAST_FOLDER) or "", safe))
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, offered, ";;".join(suffixes))
+    if typed:
+        window.setProperty(_LAST_FOLDER, str(Path(typed).parent))
     if not typed or Path(typed).suffix.lower() in formats:
         return Path(typed) if typed else None
     # The dialog did not ask about replacing the file with the suffix, so none is replaced.
