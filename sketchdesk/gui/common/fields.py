@@ -81,6 +81,7 @@ class SeveralOf(QPushButton):
     def __init__(self, name: str, names: Iterable[str], none: str = "Any") -> None:
         super().__init__()
         self._none = none
+        self.setProperty("role", "choice")
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._menu = QMenu(self)
@@ -108,7 +109,8 @@ class SeveralOf(QPushButton):
     def _show_choice(self) -> None:
         chosen = self.chosen()
         text = f"{chosen[0]} +{len(chosen) - 1}" if chosen[1:] else "".join(chosen)
-        self.setText(text.replace("&", "&&") or self._none)
+        # Qt ignores the padding of a button whose menu arrow is styled.
+        self.setText("\N{EN SPACE}" + (text.replace("&", "&&") or self._none))
         self.setToolTip(tip(" or ".join(chosen) or "Tick one or more"))
 
     @Slot()

@@ -21,6 +21,7 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.header = header
         self.rows: list[Sequence[str]] = []
+        self.tips: Sequence[str] = ()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
@@ -29,8 +30,11 @@ class _Model(QAbstractTableModel):
         return len(self.header)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        shown = role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.header[section] if shown else None
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _Role.ToolTipRole and self.tips:
+            return tip(self.tips[section])
+        return self.header[section] if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
@@ -79,6 +83,9 @@ class TextTable(QTableView):
             self.selectRow(current)
         else:
             self.row_changed.emit()
+
+    def explain_columns(self, tips: Sequence[str]) -> None:
+        self._model.tips = tips
 
     def add_rows(self, rows: Rows) -> None:
         if rows:

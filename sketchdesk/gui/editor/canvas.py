@@ -15,6 +15,7 @@ Tool: TypeAlias = Literal["adjust", "place", "crop"]
 _REACH = 12
 _LEAST_CROP = 16
 _INK, _CHOSEN, _SHADOW = QColor("#2f8bff"), QColor("#ffb020"), QColor(255, 255, 255, 210)
+_UNUSED = QColor("#404040")
 _POINT_KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
 _USUAL_POINTS = (QPointF(-0.12, -0.06), QPointF(0.12, -0.06), QPointF(0, 0.2))
 
@@ -147,10 +148,15 @@ class Canvas(Viewport):
                 return
             view = self.to_view()
             painter.setBrush(Qt.BrushStyle.NoBrush)
+            others = self.choices()
+            for pen in (QPen(_SHADOW, 1), QPen(_UNUSED, 1, Qt.PenStyle.DashLine)):
+                painter.setPen(pen)
+                for face in others:
+                    painter.drawRoundedRect(_ring([view.map(one) for one in face]), 6, 6)
             for ink, width in ((_SHADOW, 3.5), (_INK, 1.6)):
                 painter.setPen(QPen(ink, width))
-                for face in self.choices():
-                    painter.drawRoundedRect(_ring([view.map(one) for one in face]), 6, 6)
+                if others:
+                    painter.drawRoundedRect(_ring([view.map(one) for one in self._points]), 6, 6)
                 if self._band is not None:
                     painter.drawRect(self._band)
                 for index, point in enumerate(self._points):

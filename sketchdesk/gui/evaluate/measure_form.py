@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import EVALUATED, METHODS
+from sketchdesk.gui.common.glossary import METHOD_TIPS
 from sketchdesk.gui.common.path_field import PathField
-from sketchdesk.gui.common.widgets import column, label, named
+from sketchdesk.gui.common.widgets import column, label, named, tip
 from sketchdesk.services.charts import Report
 from sketchdesk.services.evaluating import Evaluating
 
@@ -40,6 +41,7 @@ class MeasureForm(QWidget):
         self._methods["auto"].setChecked(True)
         grid, next_row = QGridLayout(), [0, 0]
         for method, box in self._methods.items():
+            box.setToolTip(tip(METHOD_TIPS[method]))
             is_baseline = method not in METHODS
             next_row[is_baseline] += 1
             grid.addWidget(box, next_row[is_baseline], is_baseline)

@@ -1,5 +1,7 @@
 """One evaluation's figures, curves, misses and notes."""
 
+from textwrap import fill
+
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
@@ -10,11 +12,13 @@ from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, row
 from sketchdesk.gui.evaluate.curves import Curves
+from sketchdesk.gui.evaluate.headings import IDENTIFICATION_TIPS, RETRIEVAL_TIPS
 from sketchdesk.gui.evaluate.misses import Misses
 from sketchdesk.gui.jobs import Jobs
 from sketchdesk.services.charts import Report, charts_of, save_charts
 from sketchdesk.services.evaluating import IdentificationReport
 
+_HEADING_WIDTH = 17
 _INTERVALS = "Percentages, with 95% intervals over people."
 _BREAK_EVEN = "Break-even is how much is right in a list with as many photos as the person has."
 
@@ -40,7 +44,9 @@ def _explanation(report: Report) -> str:
 
 def _figures(report: Report) -> TextTable:
     header, rows = report.table()
-    table = TextTable("Figures", *(title.capitalize().replace(" at ", " at\n") for title in header))
+    table = TextTable("Figures", *(fill(title.capitalize(), _HEADING_WIDTH) for title in header))
+    identifying = isinstance(report, IdentificationReport)
+    table.explain_columns(IDENTIFICATION_TIPS if identifying else RETRIEVAL_TIPS)
     table.set_rows([[cell.replace(" to ", "–") for cell in cells] for cells in rows])
     return table
 

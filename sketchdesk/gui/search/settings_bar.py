@@ -9,15 +9,10 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import METHODS, MOST_CANDIDATES, Filters, Mode, Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.gui.common.fields import choice, choose, number_field
-from sketchdesk.gui.common.widgets import Notice, button, column, label, row
+from sketchdesk.gui.common.glossary import METHOD_TIPS
+from sketchdesk.gui.common.widgets import Notice, button, column, label, row, tip
 from sketchdesk.gui.search.filter_form import FilterForm
 from sketchdesk.gui.session import Session
-
-_METHOD_TIPS = (
-    "The most accurate method, and the only one whose scores are compared with strangers'",
-    "Multi-feature canonical correlation analysis, as published",
-    "Constrained independent component analysis of the pixels, as published",
-)
 
 
 class SettingsBar(QWidget):
@@ -28,8 +23,8 @@ class SettingsBar(QWidget):
         self._session = session
         self._aside: Filters | None = None
         self._method = choice("Method", METHODS, self._tell)
-        for index, text in enumerate(_METHOD_TIPS):
-            self._method.setItemData(index, text, Qt.ItemDataRole.ToolTipRole)
+        for index, name in enumerate(METHODS):
+            self._method.setItemData(index, tip(METHOD_TIPS[name]), Qt.ItemDataRole.ToolTipRole)
         self._top = number_field("Length of the list", 1, MOST_CANDIDATES, self._tell)
         self._top.setSingleStep(10)
         self._form, self._active = FilterForm(), Notice(closable=False)
