@@ -39,7 +39,7 @@ class Freshness:
         query, candidates = self._run.query, self._run.candidates
         cards = [grid.card(place) for place in range(grid.count())]
         assert [(card.photo, card.figure, card.dimmed) for card in cards] == [
-            (one.photo_key, f"{one.score:.2f}", one.in_query) for one in candidates
+            (one.photo_key, f"{one.score:z.2f}", one.in_query) for one in candidates
         ]
         mode = _named(page, "What the images show").currentData()
         asked = page.findChild(SettingsBar).query(query.tiles, mode)

@@ -195,7 +195,7 @@ def test_every_image_and_photo_can_be_compared_even_after_a_removal(workspace, s
 
 def test_a_blind_review_gives_nothing_away(workspace, run, user):
     secrets = [run.headline, "007.png", "rank 1"]
-    secrets += [text for one in run.candidates for text in (one.person, f"{one.score:.2f}")]
+    secrets += [text for one in run.candidates for text in (one.person, f"{one.score:z.2f}")]
     leak = rf"\b(?:{'|'.join(map(re.escape, secrets))})|Núñez|Sample|jpg"
     user.settle()
     control(user.page, "Cases").selectRow(1)
