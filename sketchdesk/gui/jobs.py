@@ -25,6 +25,7 @@ class Lane(Enum):
     THUMBNAILS = "thumbnails"
 
 
+_GIVE_WAY_SECONDS = 0.04
 _THREADS = {Lane.SEARCH: 2, Lane.BULK: 3, Lane.READ: 2, Lane.WRITE: 1, Lane.THUMBNAILS: 1}
 
 
@@ -116,6 +117,12 @@ class Jobs(QObject):
         self._pools[lane].start(run)
         self.changed.emit()
         return job
+
+    def give_way_to_searches(self) -> None:
+        """For work that starts beside a search and would slow it. It waits only briefly."""
+        deadline = time.monotonic() + _GIVE_WAY_SECONDS
+        while self._pools[Lane.SEARCH].activeThreadCount() and time.monotonic() < deadline:
+            time.sleep(0.005)
 
     def drop(self, owner: QObject, key: object) -> None:
         for job in self.running:

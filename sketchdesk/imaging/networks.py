@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import simsimd
 
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import ModelError
@@ -20,8 +21,9 @@ class Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        # Without this, 8-bit sums overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # On x86 without VNNI, which came with Ice Lake, the fast 8-bit sums would overflow.
+        if not simsimd.get_capabilities()["ice"]:
+            options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4
         self._name = name
         try:

@@ -15,7 +15,7 @@ PATTERNS = 59
 PATCH_FEATURES = DIRECTIONS + len(RADII) * PATTERNS
 
 _BAND_SIGMAS = (1.0, 4.0)
-_HOG_WEIGHT = 25
+_HOG_WEIGHT = 60
 # Blank paper must stay blank: the floor and the margin keep its grain from being magnified.
 _GRADIENT_FLOOR = 300
 _PATTERN_MARGIN = 1.5

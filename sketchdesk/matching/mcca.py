@@ -53,6 +53,16 @@ class Ensemble:
         """Embed (N, features) or (features,). Where `keep` is 0, a feature counts as the mean."""
         return self._embed(self.sketches, features, keep)
 
+    def photo_members(self) -> list[tuple[Vector, Matrix]]:
+        """Each member's features and its projection of them: faster, if the features are few."""
+        side, members = self.photos, []
+        blocks = _blocks(len(self.order), self.subspaces.shape[1])
+        for subspace, duals in zip(self.subspaces, side.duals, strict=True):
+            rows = np.r_[tuple(blocks[index] for index in np.flatnonzero(subspace).tolist())]
+            samples = side.samples[rows] * side.steps[rows, None]
+            members.append((self.order[rows], samples @ duals.astype(np.float32)))
+        return members
+
     def to_arrays(self) -> dict[str, Matrix]:
         return {"order": self.order, "subspaces": self.subspaces} | {
             f"{name}_{field}": array

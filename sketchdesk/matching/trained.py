@@ -8,6 +8,7 @@ from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Kind
 from sketchdesk.matching.builtin import LEVELS, builtin, builtin_model, builtin_weight
+from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.mcca import Ensemble, train_mcca
 
@@ -44,4 +45,10 @@ class TrainedChannel:
             vector = self.ensemble.embed_sketches(LEVELS * builtin().parts(one).sum(axis=0))
             return untraced(vector)
 
-        return Space(self.ensemble.embed_photos, probe)
+        members = self.ensemble.photo_members()
+
+        def photos(templates: Matrix) -> Matrix:
+            centred = np.ascontiguousarray((templates - self.ensemble.photos.mean).T)
+            return np.hstack([unit_length(centred[own].T @ weights) for own, weights in members])
+
+        return Space(photos, probe)

@@ -59,7 +59,7 @@ class Enrolment:
         store: Store,
         request: Request,
         prepare: Callable[[bytes], Prepared],
-        workers: int | None,
+        workers: int,
     ) -> None:
         self._store, self._request, self._prepare, self._workers = store, request, prepare, workers
         self._nist = load_nist_fields(request.nist_fields) if request.nist_fields else NIST_FIELDS

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.parallel import cores
 from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.intake.folders import check_present, walk
@@ -26,6 +27,8 @@ from sketchdesk.store.mentions import file_name
 from sketchdesk.store.people import DETAIL_FIELDS
 
 _DETAILS = {"id", *DETAIL_FIELDS, "photo_date", "booking_number"}
+
+_LOCAL_WORKERS = cores() + 2  # some are always waiting for the disk
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Imports:
         with ExitStack() as stack:
             entries, total = self._entries(request, progress)
             work, workers = (
-                stack.enter_context(cluster(scheduler)) if scheduler else (prepare, None)
+                stack.enter_context(cluster(scheduler)) if scheduler else (prepare, _LOCAL_WORKERS)
             )
             enrolment = Enrolment(self._store, request, work, workers)
             stack.enter_context(self._store.importing(progress))

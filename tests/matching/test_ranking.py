@@ -7,6 +7,7 @@ from sketchdesk.matching.compound import tile_factors
 from sketchdesk.matching.pooling import pool
 from sketchdesk.matching.shortlist import best_keys
 from sketchdesk.matching.strangers import FALSE_STANDOUTS, fit_strangers, spread_of
+from sketchdesk.matching.trained import TrainedChannel, train_on_templates
 from sketchdesk.matching.whitening import Whitening
 
 seeds = st.integers(0, 10_000)
@@ -71,3 +72,10 @@ def test_whitening_levels_the_direction_that_a_gallery_varies_in_most():
     cohort = rng.normal(5, 1, (300, 40)).astype(np.float32) * np.append(20, np.ones(39)).astype("f")
     spreads = Whitening(cohort, directions=4, prior=0).photos(cohort).std(axis=0)
     assert spreads[0] < 1.5 * spreads[1:].mean()
+
+
+def test_the_trained_channel_embeds_photos_as_its_ensemble_does():
+    photos, sketches, others = np.random.default_rng(0).integers(-50, 50, (3, 30, 700), np.int8)
+    ensemble = train_on_templates(photos, sketches)
+    embedded = TrainedChannel(ensemble, 1.0).fit(others).photos(others)
+    assert embedded == pytest.approx(ensemble.embed_photos(others), abs=1e-4)

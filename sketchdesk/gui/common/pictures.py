@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sketchdesk.core.arrays import Pixels
@@ -19,22 +19,18 @@ def to_image(pixels: Pixels | None) -> QImage:
 
 
 def paint_picture(painter: QPainter, box: QRectF, image: QImage | None, missing: str = "") -> None:
-    """Fit an image into a rounded box, or show a placeholder that says `missing`."""
+    """Fit an image into a box, or show a placeholder that says `missing`."""
     painter.save()
-    painter.setRenderHints(
-        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-    )
-    target, outline = QRectF(box), QPainterPath()
-    if image is not None and not image.isNull():
-        target.setSize(QSizeF(image.size()).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
-        target.moveCenter(box.center())
-    outline.addRoundedRect(target, 4, 4)
-    painter.fillPath(outline, colour("well"))
     if image is None or image.isNull():
+        painter.fillRect(box, colour("well"))
         painter.setPen(colour("muted"))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, missing)
     else:
-        painter.setClipPath(outline)
+        target = QRectF(box)
+        target.setSize(QSizeF(image.size()).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        target.moveCenter(box.center())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # it is slow, and needless
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(target, image)
     painter.restore()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks
+from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Edits, Tile
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import Notice, column, label, row
@@ -92,13 +93,12 @@ class FaceEditor(QWidget):
 
     def _examine(self, tile: Tile) -> None:
         before = self._look
-        self._jobs.start(
-            self,
-            lambda _: look_at(tile, before),
-            self._take_look,
-            failed=self._notice.fail,
-            key="look",
-        )
+
+        def look(_: Progress) -> Look:
+            self._jobs.give_way_to_searches()
+            return look_at(tile, before)
+
+        self._jobs.start(self, look, self._take_look, failed=self._notice.fail, key="look")
 
     def _take_look(self, look: Look) -> None:
         before, self._look, tile = self._look, look, look.examined.tile
