@@ -25,7 +25,7 @@ class Lane(Enum):
     THUMBNAILS = "thumbnails"
 
 
-_GIVE_WAY_SECONDS = 0.04
+_GIVE_WAY_SECONDS, _PAINT_SECONDS = 0.04, 0.008
 _THREADS = {Lane.SEARCH: 2, Lane.BULK: 3, Lane.READ: 2, Lane.WRITE: 1, Lane.THUMBNAILS: 1}
 
 
@@ -120,9 +120,11 @@ class Jobs(QObject):
 
     def give_way_to_searches(self) -> None:
         """For work that starts beside a search and would slow it. It waits only briefly."""
-        deadline = time.monotonic() + _GIVE_WAY_SECONDS
-        while self._pools[Lane.SEARCH].activeThreadCount() and time.monotonic() < deadline:
-            time.sleep(0.005)
+        searches, deadline = self._pools[Lane.SEARCH], time.monotonic() + _GIVE_WAY_SECONDS
+        if searches.activeThreadCount():
+            while searches.activeThreadCount() and time.monotonic() < deadline:
+                time.sleep(_PAINT_SECONDS / 2)
+            time.sleep(_PAINT_SECONDS)
 
     def drop(self, owner: QObject, key: object) -> None:
         for job in self.running:

@@ -12,8 +12,8 @@ _BLOCK = 65_536
 
 
 def shortlist_size(photos: int) -> int:
-    """400 up to 40,000 photos, then growing to 2,000 at a million."""
-    return int(np.clip(2 * np.sqrt(photos), 400, 2000))
+    """400 up to 40,000 photos, then growing to 1,500."""
+    return int(np.clip(2 * np.sqrt(photos), 400, 1500))
 
 
 def best_keys(codes: Matrix, queries: Matrix, allowed: Vector, count: int) -> Vector:

@@ -10,6 +10,7 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Vector
 
 _CHECK_BYTES = 4
+_LARGE_BYTES = 300_000_000
 
 
 class RowFile:
@@ -32,6 +33,8 @@ class RowFile:
 
     def read(self, keys: Vector) -> Matrix:
         """A copy of these rows; zeros for those past the end."""
+        if len(self) * self._stride > _LARGE_BYTES:
+            return self._read_singly(keys)
         rows = self.mapped()
         inside = keys < len(rows)
         if inside.all():
@@ -90,3 +93,12 @@ class RowFile:
             )
             self._map = state, rows
         return rows
+
+    def _read_singly(self, keys: Vector) -> Matrix:
+        """Scattered reads through the map would pull in, and keep, far more than their rows."""
+        found = np.zeros((len(keys), self.width), np.int8)
+        with open(self.path, "rb", buffering=0) as file:
+            for key, row in zip(keys.tolist(), found, strict=True):
+                file.seek(key * self._stride)
+                file.readinto(row)
+        return found

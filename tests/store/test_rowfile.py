@@ -40,3 +40,10 @@ def test_wiping_reaches_a_row_that_was_cut_in_half(rows):
     os.truncate(rows.path, 26)
     rows.wipe([1, 70], beyond=3)
     assert rows.path.read_bytes() == bytes(32)
+
+
+def test_a_large_file_is_read_row_by_row_with_the_same_result(tmp_path, monkeypatch):
+    file = RowFile(tmp_path / "large.bin", 3)
+    file.write({1: b"abc", 4: b"de"})
+    monkeypatch.setattr("sketchdesk.store.rowfile._LARGE_BYTES", 0)
+    assert file.read(np.array([4, 9, 1, 2])).tobytes() == b"de\0" + bytes(3) + b"abc" + bytes(3)
