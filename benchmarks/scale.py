@@ -1,6 +1,5 @@
 """A million faces against a thousand, and against faiss. Needs about 15 GB of disk."""
 
-import os
 import shutil
 import subprocess
 import time
@@ -8,6 +7,7 @@ from dataclasses import replace
 
 import faiss
 import numpy as np
+import psutil
 
 from benchmarks.common import COMMAND, images, in_child, median_ms, options, seconds, show
 from benchmarks.crowd import add_crowd
@@ -134,7 +134,10 @@ def enrolment(args):
         child = subprocess.Popen(
             [*COMMAND, "enroll", "-w", folder, args.data / "lfw"], stdout=subprocess.DEVNULL
         )
-        memory = os.wait4(child.pid, 0)[2].ru_maxrss / 1000
+        memory, watched = 0, psutil.Process(child.pid)
+        while child.poll() is None:
+            memory = max(memory, watched.memory_info().rss / 10**6)
+            time.sleep(0.05)
         rate = len(images(args.data / "lfw")) / (time.perf_counter() - began)
         show(f"enrolment into {size:,}", f"{rate:.0f} photos a second; peak {memory:.0f} MB")
     shutil.rmtree(folder)
