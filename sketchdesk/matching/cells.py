@@ -35,8 +35,8 @@ def _edges(crop: Pixels) -> Vector:
     band = cv2.GaussianBlur(light, (0, 0), 1) - cv2.GaussianBlur(light, (0, 0), 2.5)
     patches = gradient_histograms(band).astype(np.float32)
     patches = np.sqrt(patches / (patches.sum(axis=2, keepdims=True) + 1e-3))
-    grid = cv2.resize(patches, (2 * ROWS, 3 * COLUMNS))  # it comes column by column
-    return grid.reshape(COLUMNS, 3, ROWS, 2, -1).transpose(2, 0, 1, 3, 4).ravel()
+    grid: Matrix = cv2.resize(patches, (2 * ROWS, 3 * COLUMNS))  # column by column
+    return np.ravel(grid.reshape(COLUMNS, 3, ROWS, 2, -1).transpose(2, 0, 1, 3, 4))
 
 
 def cell_means(image: Matrix) -> Matrix:

@@ -100,5 +100,5 @@ class RowFile:
         with open(self.path, "rb", buffering=0) as file:
             for key, row in zip(keys.tolist(), found, strict=True):
                 file.seek(key * self._stride)
-                file.readinto(row)
+                file.readinto(row.data)
         return found
