@@ -10,8 +10,8 @@ from sketchdesk.matching.builtin import CODE, HEADS, builtin
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Faces
 
-TWIN_COSINE = 0.55
-"""None of 260,000 pairs of validation strangers passed 0.45."""
+TWIN_COSINE = 0.65
+"""On validation people, strangers from one studio reached 0.6, and re-saved copies 0.78 or more."""
 _BLOCK = 8192
 
 
