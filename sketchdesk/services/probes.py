@@ -27,6 +27,8 @@ _LEAST_KEPT = 0.03
 
 
 def tile_from_bytes(data: bytes, name: str) -> Tile:
+    if not data:  # a tile without bytes stands for one whose original is stored
+        raise InputError("the file is empty")
     return Tile(name, sha256(data), data=data)
 
 

@@ -204,3 +204,9 @@ def test_real_scans_find_their_photos_and_absent_people_do_not_stand_out(
     assert sum(right) >= 96
     assert sum(run.standout for run in present) >= 70
     assert sum(run.standout for run in absent) <= 5
+
+
+def test_an_empty_file_cannot_join_a_query_even_switched_off(tmp_path):
+    (tmp_path / "empty.png").touch()
+    with pytest.raises(InputError, match=r"empty\.png: the file is empty"):
+        open_tile(tmp_path / "empty.png")
