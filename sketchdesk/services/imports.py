@@ -28,7 +28,7 @@ from sketchdesk.store.people import DETAIL_FIELDS
 
 _DETAILS = {"id", *DETAIL_FIELDS, "photo_date", "booking_number"}
 
-_LOCAL_WORKERS = cores() + 2  # some are always waiting for the disk
+_LOCAL_WORKERS = cores() + 1  # one is often waiting for the disk
 
 
 @dataclass(frozen=True)
