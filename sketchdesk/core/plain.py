@@ -34,10 +34,6 @@ def to_json(value: Any, *, indent: int | None = None, ascii_only: bool = False) 
     return text.encode("utf-8", "backslashreplace").decode()
 
 
-def to_plain(value: Any) -> Any:
-    return json.loads(to_json(value))
-
-
 def from_json(kind: type[Record], text: str) -> Record:
     record: Record = from_plain(kind, json.loads(text))
     return record

@@ -85,10 +85,10 @@ def crop_of(faces: Faces, key: int) -> Pixels:
     return align(to_grey(pixels), points)
 
 
-def cohort_of(enrolled: Vector, size: int = COHORT) -> Vector:
+def cohort_of(enrolled: Vector) -> Vector:
     """A seeded sample, in random order, of the keys at which `enrolled` is true."""
     keys = np.flatnonzero(enrolled)
-    return np.random.default_rng(0).choice(keys, min(size, len(keys)), replace=False)
+    return np.random.default_rng(0).choice(keys, min(COHORT, len(keys)), replace=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,18 +37,15 @@ def keep_mask(edits: Edits) -> Matrix:
 
 def grey_out(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
     """Paint over what does not count, for a person to see."""
-    if keep.all():
-        return pixels
-    painted = pixels.copy()
-    painted[_covered(pixels, points, keep)] = 128
-    return painted
+    return pixels if keep.all() else _greyed(pixels, _covered(pixels, points, keep))
 
 
 def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
     """Paint over what does not count, in the original, so that no channel can see it."""
     if keep.all():
         return pixels
-    blanked, covered = grey_out(pixels, points, keep), _covered(pixels, points, keep)
+    covered = _covered(pixels, points, keep)
+    blanked = _greyed(pixels, covered)
     filling = _continued(align(blanked, points), keep)
     blanked[covered] = warp(filling, affine_between(HEAD.anchors, points), covered.shape[::-1])[
         covered
@@ -59,6 +56,12 @@ def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
 def _covered(pixels: Pixels, points: Points, keep: Matrix) -> Matrix:
     to_original, size = affine_between(HEAD.anchors, points), pixels.shape[1::-1]
     return cv2.warpAffine(keep, to_original, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
+
+
+def _greyed(pixels: Pixels, covered: Matrix) -> Pixels:
+    painted = pixels.copy()
+    painted[covered] = 128
+    return painted
 
 
 def _continued(crop: Pixels, keep: Matrix) -> Pixels:

@@ -75,6 +75,10 @@ class Examined:
 
     def face(self) -> Face:
         """The face in use."""
+        return self._face
+
+    @cached_property
+    def _face(self) -> Face:
         points = self.points
         if points is None:
             raise NoFaceError
@@ -136,9 +140,7 @@ def examine(tile: Tile, *, thorough: bool = False) -> Examined:
     for picture in pictures:
         pixels = decode(picture.data)
         faces = _faces_in(pixels, tile.edits, thorough)
-        examined = Examined(
-            tile, pixels, faces, picture.data is not tile.data and bool(picture.part)
-        )
+        examined = Examined(tile, pixels, faces, bool(picture.part))
         if faces:
             return examined
         first = first or examined
