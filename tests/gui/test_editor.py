@@ -166,6 +166,19 @@ def test_regions_are_left_out_by_toggle_and_brush_and_are_shaded(edit, sample):
     assert editor.tile().edits.brush[0][0] == pytest.approx(110, abs=1)
 
 
+def test_a_stroke_outlasts_the_answer_to_the_edit_before_it(edit, sample):
+    editor = edit(sample.sketch_of("007"))
+    face = control(editor, "Aligned face")
+    click(editor, "Leave out the hair")
+    QTest.mousePress(face, LEFT, pos=QPoint(20, 80))
+    editor.settle()
+    QTest.mouseMove(face, QPoint(60, 80))
+    QTest.mouseRelease(face, LEFT, pos=QPoint(60, 80))
+    edits = editor.tile().edits
+    assert edits.covered == ("hair",)
+    assert (edits.brush[0][0], edits.brush[-1][0]) == pytest.approx((25, 75), abs=1)
+
+
 def test_an_unreadable_file_is_explained(edit, tmp_path):
     (tmp_path / "notes.png").write_text("not a picture")
     editor = edit(tmp_path / "notes.png")

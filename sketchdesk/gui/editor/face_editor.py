@@ -88,6 +88,7 @@ class FaceEditor(QWidget):
         self._canvas.clear()
         self._canvas.show_faces([])
         self._face.show_image(None)
+        self._face.drop_stroke()
         self.setEnabled(tile is not None)
         self._show()
 

@@ -23,7 +23,8 @@ class AlignedFace(Picture):
 
     def __init__(self, *, brushable: bool) -> None:
         super().__init__("Aligned face")
-        self._brushable, self._edits, self._stroking = brushable, Edits(), False
+        self._brushable, self._edits = brushable, Edits()
+        self._stroke: list[QPointF] = []
         self._covered = QRegion()
         self.setFixedSize(QSize(HEAD.width, HEAD.height) * 0.8)
         if brushable:
@@ -31,28 +32,30 @@ class AlignedFace(Picture):
             self.setToolTip("The face as it is compared. Drag over a part to leave it out.")
 
     def show_edits(self, edits: Edits) -> None:
+        """A stroke that is being drawn goes on, on top of them."""
         self._edits, self._covered = edits, QRegion()
-        if edits.covered or edits.brush:
-            mask = to_image((keep_mask(edits) * 255).astype("uint8")).scaled(self.size())
+        if (shown := self._with_stroke()).covered or shown.brush:
+            mask = to_image((keep_mask(shown) * 255).astype("uint8")).scaled(self.size())
             self._covered = QRegion(QBitmap.fromImage(mask))
         self.update()
 
+    def drop_stroke(self) -> None:
+        self._stroke = []
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._brushable and self.image and event.button() == Qt.MouseButton.LeftButton:
-            self._stroking = True
             self._dab([event.position() * HEAD.width / self.width()])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._stroking:
-            last = QPointF(*self._edits.brush[-1][:2])
-            line = QLineF(last, event.position() * HEAD.width / self.width())
+        if self._stroke:
+            line = QLineF(self._stroke[-1], event.position() * HEAD.width / self.width())
             steps = int(line.length() / (_BRUSH_RADIUS / 2))
             self._dab([line.pointAt(step / steps) for step in range(1, steps + 1)])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._stroking:
-            self._stroking = False
-            self.brushed.emit(self._edits)
+        if self._stroke:
+            edits, self._stroke = self._with_stroke(), []
+            self.brushed.emit(edits)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -63,8 +66,12 @@ class AlignedFace(Picture):
                 painter.fillRect(self.rect(), QBrush(QColor("#ffb020"), Qt.BrushStyle.BDiagPattern))
 
     def _dab(self, spots: list[QPointF]) -> None:
-        discs = tuple((round(one.x(), 1), round(one.y(), 1), _BRUSH_RADIUS) for one in spots)
-        self.show_edits(replace(self._edits, brush=self._edits.brush + discs))
+        self._stroke += spots
+        self.show_edits(self._edits)
+
+    def _with_stroke(self) -> Edits:
+        discs = ((round(one.x(), 1), round(one.y(), 1), _BRUSH_RADIUS) for one in self._stroke)
+        return replace(self._edits, brush=(*self._edits.brush, *discs))
 
 
 class RegionToggles(QWidget):
