@@ -60,7 +60,7 @@ class Application(QObject):
 
     def start(self, folder: Path | None, sketches: Sequence[Path]) -> None:
         """With no folder, opens the last one used."""
-        folder = folder or next(iter(recent_workspaces()), None)
+        folder = folder or next(filter(Path.is_dir, recent_workspaces()), None)
         while error := self._open(folder):
             box = QMessageBox(
                 QMessageBox.Icon.Warning,

@@ -92,7 +92,10 @@ class Jobs(QObject):
         title: str | None = None,
         key: object = None,
     ) -> Job:
-        """Run `work`, which must touch no widget.
+        """Run `work`, which must call nothing of Qt but `to_image`.
+
+        Even `QImage.fromData` takes a lock that the window's thread may hold while it waits for
+        the interpreter, and then neither thread ever moves again.
 
         A job with a `title` shows in the progress strip. A newer job of the same `owner` and `key`
         supersedes this one, whose callbacks are then dropped, as they are if the owner is deleted.

@@ -21,9 +21,8 @@ def user_settings() -> QSettings:
 
 
 def recent_workspaces() -> list[Path]:
-    """The latest first; only those that are still there."""
-    folders = map(Path, json.loads(str(user_settings().value("recent", "[]"))))
-    return [folder for folder in folders if folder.is_dir()]
+    """The latest first. Some may be gone."""
+    return list(map(Path, json.loads(str(user_settings().value("recent", "[]")))))
 
 
 def remember_workspace(folder: Path) -> None:

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtGui import QImage
 
+from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.jobs import Jobs, Lane
+from sketchdesk.imaging.decoding import decode
 from sketchdesk.services.gallery import Gallery
 
 _KEPT = 600
@@ -37,7 +39,8 @@ class Thumbnails(QObject):
 
     def read(self, photos: Iterable[int]) -> dict[int, QImage]:
         """For a worker that knows what will be drawn next. Hand the result to `add`."""
-        return {key: QImage.fromData(self._gallery.thumbnail(key) or b"") for key in photos}
+        stored = {key: self._gallery.thumbnail(key) for key in photos}
+        return {key: to_image(decode(data) if data else None) for key, data in stored.items()}
 
     def forget(self) -> None:
         self._jobs.drop(self, "load")

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 from PySide6.QtCore import QPointF, QRectF, Qt, Slot
 from PySide6.QtGui import QImage, QPainter, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -19,9 +20,10 @@ _SMALL_FACE, _CLEAR_FACE = 0.3, 0.6
 def pyramid(pixels: Pixels) -> list[QImage]:
     """The image and its halves: pencil lines break up if they shrink in one step."""
     levels = [to_image(pixels)]
-    while max(levels[-1].width(), levels[-1].height()) > 400 and levels[-1].width() > 1:
-        half = levels[-1].width() // 2
-        levels.append(levels[-1].scaledToWidth(half, Qt.TransformationMode.SmoothTransformation))
+    while max(pixels.shape[:2]) > 400 and min(pixels.shape[:2]) > 1:
+        half = pixels.shape[1] // 2, pixels.shape[0] // 2
+        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_AREA)
+        levels.append(to_image(pixels))
     return levels
 
 

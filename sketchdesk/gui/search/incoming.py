@@ -1,11 +1,13 @@
 """Query images from files, drops and the clipboard. Each is read on a worker."""
 
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import QBuffer, QMimeData
-from PySide6.QtGui import QImage, QImageWriter
+from PIL import Image
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import MOST_TILES, Tile
@@ -34,11 +36,13 @@ def from_mime(mime: QMimeData) -> Source:
     if paths := dropped_paths(mime):
         return from_files(paths)
     image = QImage(mime.imageData()) if mime.hasImage() else QImage()
+    image.convertTo(QImage.Format.Format_RGBA8888)
+    size, pixels = (image.width(), image.height()), bytes(image.constBits() or b"")
 
     def encode() -> list[Tile]:
-        buffer = QBuffer()
-        if not QImageWriter(buffer, b"png").write(image):
+        if not pixels:
             raise InputError("there is no image to paste: copy a picture or a file first")
-        return [tile_from_bytes(bytes(buffer.data().data()), "pasted image.png")]
+        Image.frombytes("RGBA", size, pixels).save(png := BytesIO(), "PNG", compress_level=1)
+        return [tile_from_bytes(png.getvalue(), "pasted image.png")]
 
     return encode

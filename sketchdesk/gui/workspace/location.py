@@ -40,7 +40,8 @@ class Location(QWidget):
         layout.addWidget(self._recent, 100)
         layout.addStretch(1)
         self.setLayout(layout)
-        session.jobs.start(self, lambda _: recent_workspaces(), self._list)
+        recent = recent_workspaces()
+        session.jobs.start(self, lambda _: list(filter(Path.is_dir, recent)), self._list)
 
     def _list(self, folders: list[Path]) -> None:
         self._others = [one for one in folders if one != self._session.workspace.folder]
