@@ -7,6 +7,15 @@ from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import MainWindow
 
 
+def pytest_runtest_logstart():
+    gc.disable()  # as in the program: a worker must never collect a widget
+
+
+def pytest_runtest_logfinish():
+    gc.collect()  # only now has pytest let go of the test's window
+    gc.enable()
+
+
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp, "light")
@@ -29,14 +38,11 @@ def open_window(themed, qtbot, tmp_path):
         qtbot.waitActive(window)
         return window
 
-    gc.disable()  # as in the program: a worker must never collect a widget
     yield open_on
     for window in windows:
         window.close()
         window.deleteLater()
     qtbot.wait(1)
-    gc.collect()
-    gc.enable()
 
 
 @pytest.fixture

@@ -41,6 +41,10 @@ def _button(page):
     return f"{page.capitalize()} page"
 
 
+def _in_the_way():
+    return QApplication.activePopupWidget() or QApplication.activeModalWidget()
+
+
 def pause(seconds):
     """Unlike QTest.qWait, it lets the workers have the interpreter."""
     end = time.monotonic() + seconds
@@ -70,7 +74,8 @@ class Shift:
         if not (self._freshness and self._freshness.window is self.window):
             self._freshness = Freshness(self.window, self.events)
             self.folders.add(self.window.session.workspace.folder)
-        free = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
+        while number % STAY == 0 and (front := _in_the_way()):  # so that every page is reached
+            assert front.close()
         busy = any(job.title for job in self.window.session.jobs.running)
         # The last stretch is one sitting, so that closing the window cannot hide a leak.
         if number < 0.6 * ACTIONS and self._chance.random() < (0.025 if busy else 0.002):
@@ -78,7 +83,7 @@ class Shift:
             self.log.append("quit")
             self.quit()
             self._application.start(self.home, [])
-        elif free and number % STAY % 12 == 0:
+        elif not _in_the_way() and number % STAY % 12 == 0:
             click(self.window, _button(ROUND[number // STAY % len(ROUND)]))
         else:
             name = next(one for one in PAGES if control(self.window, _button(one)).isChecked())
