@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.gui.common.widgets import Notice
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.gui.search.searcher import Searcher
 from sketchdesk.gui.search.settings_bar import SettingsBar
@@ -44,7 +45,10 @@ class Freshness:
         mode = _named(page, "What the images show").currentData()
         asked = page.findChild(SettingsBar).query(query.tiles, mode)
         day = asked.filters.offence_date or query.filters.offence_date
-        assert query == replace(asked, filters=replace(asked.filters, offence_date=day))
+        notices = (one.text() for one in page.findChildren(Notice))
+        set_aside = any("cleared for the next search" in text for text in notices)
+        filters = query.filters if set_aside else replace(asked.filters, offence_date=day)
+        assert query == replace(asked, filters=filters)
         assert strip.count() == len(query.tiles)
         used, shown = query.tiles[strip.currentRow()], page.findChild(FaceEditor).tile()
         edits = replace(shown.edits, points=shown.edits.points or used.edits.points)
