@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from functools import cache
 from typing import TypeVar
 
@@ -27,6 +27,12 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS's own threads spin between calls, on the cores that our tasks need."""
+    limits: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limits
+
+
 def ordered_map(
     work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
 ) -> Generator[Result, None, None]:
@@ -34,7 +40,7 @@ def ordered_map(
     workers = workers or cores()
     pool = ThreadPoolExecutor(workers)
     waiting: deque[Future[Result]] = deque()
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         try:
             for item in items:
                 waiting.append(pool.submit(work, item))
@@ -44,6 +50,13 @@ def ordered_map(
                 yield waiting.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """For a few short tasks. One alone needs no thread, and an odd one does not wait for a core."""
+    if len(items) == 1:
+        return [work(items[0])]
+    return list(ordered_map(work, items, min(len(items), 2 * cores())))
 
 
 def collect(

@@ -14,16 +14,25 @@ _PRIOR_STRANGERS = 10
 
 
 @dataclass(frozen=True, eq=False)
+class Scaled:
+    """A probe in one channel, scaled so that strangers' scores have a spread of 1."""
+
+    parts: Matrix
+    """(PARTS, dimensions)."""
+    offsets: Vector
+    """The average stranger's score on each part."""
+    strangers: Vector
+    """The cohort's scores."""
+
+
+@dataclass(frozen=True, eq=False)
 class Aim:
-    """One probe, ready to score photos. Its lists have an entry for each channel."""
+    """One probe, ready to score photos."""
 
     kind: Kind
-    parts: list[Matrix]
-    """(PARTS, dimensions), scaled so that strangers' scores have a spread of 1."""
-    offsets: list[Vector]
-    """The average stranger's score on each part."""
+    channels: list[Scaled]
     weights: Vector
-    """Scaled so that strangers' fused scores have a spread of 1 too."""
+    """Of the channels, scaled so that strangers' fused scores have a spread of 1 too."""
     strangers: Vector
     """The cohort's fused scores."""
 
@@ -59,18 +68,11 @@ class Fusion:
         ]
 
     def aim(self, kind: Kind, described: Sequence[Matrix]) -> Aim:
-        parts, offsets, columns = [], [], []
-        for index, (channel, rows) in enumerate(zip(self.channels, described, strict=True)):
-            offset = rows @ self._means[index]
-            centred = self._cohort[index] @ rows.sum(axis=0) - offset.sum()
-            spread = spread_of(centred, channel.spread(kind))
-            parts.append(rows / spread)
-            offsets.append(offset / spread)
-            columns.append(centred / spread)
-        weights = np.array([channel.weight(kind) for channel in self.channels])
-        strangers = weights @ np.array(columns)
-        spread = spread_of(strangers, usual_spread(weights))
-        return Aim(kind, parts, offsets, weights / spread, strangers / spread)
+        return self._fused(kind, [self._scaled(kind, *one) for one in enumerate(described)])
+
+    def shifted(self, aim: Aim, first: Matrix) -> Aim:
+        """The same probe, with another description in the first channel."""
+        return self._fused(aim.kind, [self._scaled(aim.kind, 0, first), *aim.channels[1:]])
 
     def score(self, aim: Aim, vectors: Sequence[Matrix]) -> Matrix:
         """(photos, PARTS).
@@ -79,8 +81,8 @@ class Fusion:
         size. That happens when a sketch was drawn from this very photo, and then it should lead.
         """
         total = np.zeros((len(vectors[0]), len(PARTS)))
-        for index, channel in enumerate(self.channels):
-            parts = vectors[index] @ aim.parts[index].T - aim.offsets[index]
+        for index, (channel, scaled) in enumerate(zip(self.channels, aim.channels, strict=True)):
+            parts = vectors[index] @ scaled.parts.T - scaled.offsets
             if boost := channel.boost(aim.kind):
                 whole = np.maximum(parts.sum(axis=1, keepdims=True), self._boost_above)
                 parts *= 1 + boost * (whole - self._boost_above) / whole
@@ -92,6 +94,18 @@ class Fusion:
         vectors = self.vectors(faces, keys)
         aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
+
+    def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
+        offsets = rows @ self._means[index]
+        centred = self._cohort[index] @ rows.sum(axis=0) - offsets.sum()
+        spread = spread_of(centred, self.channels[index].spread(kind))
+        return Scaled(rows / spread, offsets / spread, centred / spread)
+
+    def _fused(self, kind: Kind, channels: list[Scaled]) -> Aim:
+        weights = np.array([channel.weight(kind) for channel in self.channels])
+        strangers = weights @ np.array([one.strangers for one in channels])
+        spread = spread_of(strangers, usual_spread(weights))
+        return Aim(kind, channels, weights / spread, strangers / spread)
 
     def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
         return {

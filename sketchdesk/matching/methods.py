@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Vector
-from sketchdesk.core.parallel import collect
+from sketchdesk.core.parallel import collect, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Mode
 from sketchdesk.matching.baselines import Embedder
@@ -54,9 +54,8 @@ class Scorer:
 
     def best(self, probes: Sequence[Probe], mode: Mode, top: int = 0) -> PhotoScores:
         """The default method. `top` is how many people must at least be scored."""
-        return self.best_of_described(
-            probes, [self._fusion.describe(one) for one in probes], mode, top
-        )
+        described = side_by_side(self._fusion.describe, probes)
+        return self.best_of_described(probes, described, mode, top)
 
     def best_of_described(
         self, probes: Sequence[Probe], described: list[list[Matrix]], mode: Mode, top: int
@@ -69,8 +68,7 @@ class Scorer:
         if len(liked) > 1:  # cICA runs in the first channel's space
             references = np.array([described[tile][0].sum(axis=0) for tile in liked])
             for tile, shift in zip(liked, cica_shifts(references, vectors[0]), strict=True):
-                first, *others = described[tile]
-                aims[tile] = fusion.aim(probes[tile].kind, [first + untraced(shift), *others])
+                aims[tile] = fusion.shifted(aims[tile], described[tile][0] + untraced(shift))
         parts = np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
         strangers = np.column_stack([aim.strangers for aim in aims])
         parts *= tile_factors(parts.sum(axis=2), strangers, weights, mode)[..., None]
@@ -124,7 +122,8 @@ class Scorer:
         ):
             if space.code:
                 rows = [
-                    aim.weights[index] * space.code(aim.parts[index].sum(axis=0)) for aim in aims
+                    aim.weights[index] * space.code(aim.channels[index].parts.sum(axis=0))
+                    for aim in aims
                 ]
                 codes[channel.model] = codes.get(channel.model, 0) + np.array(rows)
         found = []

@@ -117,7 +117,7 @@ class Matcher:
             self.models(progress)
 
     def _is_stale(self, added: AddedModel, anyway: bool) -> bool:
-        photos = self._store.db.value("SELECT photos FROM totals")
+        photos = self._store.enrolled_photos()
         calibrated_at = added.calibration.photos if added.calibration else 0
         return bool(photos) and (
             anyway or added.calibration is None or photos > 1.5 * calibrated_at

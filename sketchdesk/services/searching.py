@@ -9,7 +9,7 @@ from pathlib import Path
 from sketchdesk.core.casework import DEFAULT_CASE
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.parallel import collect, ordered_map
+from sketchdesk.core.parallel import one_blas_thread, ordered_map, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import (
     METHODS,
@@ -89,7 +89,8 @@ class Searching:
         while True:
             expungements = self._store.expungements()
             target = folder or self.gallery(query.filters, progress)
-            ranking, versions, notes = rank(target, query, probes, progress)
+            with one_blas_thread():
+                ranking, versions, notes = rank(target, query, probes, progress)
             progress.report("Searching")
             run = Run(
                 0,
@@ -176,6 +177,7 @@ class Searching:
         forbidden = read_policy(self._store).forbid_sketches
 
         def look(tile: Tile) -> Examined:
+            progress.report("Searching")
             try:
                 examined = examine(tile)
                 kinds = examined.guessed_kind, tile.kind
@@ -189,8 +191,7 @@ class Searching:
                 )
             return examined
 
-        tiles = [tile for tile in query.tiles if tile.counts]
-        return [look(tiles[0])] if len(tiles) == 1 else collect(look, tiles, progress, "Searching")
+        return side_by_side(look, [tile for tile in query.tiles if tile.counts])
 
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
         self._cases.keep_originals(run.query)

@@ -41,7 +41,7 @@ class StoredFaces:
         self._store, self._files, self.allowed = store, files, allowed
 
     def size(self) -> int:
-        return int(self._store.db.value("SELECT photos FROM totals"))
+        return self._store.enrolled_photos()
 
     def cohort(self) -> Vector:
         # Filters must not change what a stranger scores.

@@ -95,6 +95,9 @@ class Store:
                     self.originals.discard(digest)
         return len(unused)
 
+    def enrolled_photos(self) -> int:
+        return int(self.db.value("SELECT photos FROM totals"))
+
     def revision(self) -> int:
         """Grows with every change to the gallery."""
         revision: int = self.db.value("SELECT revision FROM totals")
