@@ -41,8 +41,8 @@ class Session(QObject):
     """The key of a gallery photo for the Search page to add to its query."""
     query_offered = Signal(object, str)
     """A Query, with its images' bytes, and its case, for the Search page to load and run."""
-    review_wanted = Signal(int)
-    """The key of a run for the Cases page to open."""
+    review_wanted = Signal(int, int)
+    """The key of a run for the Cases page to open, and the rank to start at."""
     person_wanted = Signal(str)
     """An id for the Gallery page to show."""
     workspace_wanted = Signal(object)
@@ -54,6 +54,8 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.thumbnails = Thumbnails(workspace.gallery, self.jobs, self)
         self.totals = workspace.gallery.totals()
+        self.unsaved_details: dict[str, dict[str, str]] = {}
+        """By person and field, what was typed and neither saved nor discarded."""
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self.refresh)
         self._poll.start()

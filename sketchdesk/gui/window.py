@@ -100,6 +100,12 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and (people := ", ".join(self.session.unsaved_details)):
+            warning = f"Your changes to {people}, on the Gallery page, are not saved."
+            if self.notice.text() != warning:
+                self.notice.warn(warning, "Quit anyway", self.close)
+                event.ignore()
+                return
         self.session.settings.setValue("geometry", self.saveGeometry())
         self.hide()
         self.session.close()
@@ -153,9 +159,9 @@ class MainWindow(QMainWindow):
     def _load_query(self, query: Query, case: str) -> None:
         self.show_page("search").load_query(query, case)
 
-    @Slot(int)
-    def _review(self, run: int) -> None:
-        self.show_page("cases").open_run(run)
+    @Slot(int, int)
+    def _review(self, run: int, rank: int) -> None:
+        self.show_page("cases").open_run(run, rank=rank)
 
     @Slot(str)
     def _show_person(self, person: str) -> None:

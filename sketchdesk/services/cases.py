@@ -6,10 +6,11 @@ from datetime import date, datetime
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE, Case
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.people import Photo
+from sketchdesk.core.people import Person, Photo
 from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import Run
+from sketchdesk.services.browsing import read_people
 from sketchdesk.services.policy import read_policy
 from sketchdesk.services.probes import examine
 from sketchdesk.store.folder import Store
@@ -96,14 +97,17 @@ class Cases:
         """As it was when it ran, unless an expungement has changed it."""
         return self._store.runs.get(key)
 
+    def person_at(self, run: Run, rank: int) -> Person:
+        """As they are now. Their id may have changed since, and even gone to someone else."""
+        return read_people(self._store, [self._person_key(run, rank)])[0]
+
     def photos_of(self, run: Run, rank: int) -> list[Photo]:
         """The photo that was ranked, even if it is removed now, then the person's other photos."""
         key = run.candidates[rank - 1].photo_key
-        person = self._store.people.survivor(int(self._store.runs.people(run.key)[rank - 1]))
         photos = self._store.photos.where(
             "(photos.key = ? AND state != 'expunged') OR (person = ? AND state = 'enrolled')",
             key,
-            person,
+            self._person_key(run, rank),
         )
         return sorted(photos, key=lambda one: (one.key != key, one.photo_date or date.max))
 
@@ -193,6 +197,9 @@ class Cases:
             raise PolicyError(
                 f"this workspace's policy requires two reviewers' verdicts, which {which} lacks"
             )
+
+    def _person_key(self, run: Run, rank: int) -> int:
+        return self._store.people.survivor(int(self._store.runs.people(run.key)[rank - 1]))
 
     def _with_free_number(self, case: Case, own: Case | None) -> Case:
         number = case.number.strip()

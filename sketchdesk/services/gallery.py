@@ -48,6 +48,9 @@ class Gallery:
             keys = np.sort(members) if keys is None else keys[np.isin(keys, members)]
         return People(self._store, keys)
 
+    def has(self, person: str) -> bool:
+        return self._store.people.key_if_known(person) is not None
+
     def person(self, person: str) -> Person:
         return read_people(self._store, [self._store.people.key_of(person)])[0]
 

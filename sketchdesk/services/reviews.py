@@ -88,6 +88,12 @@ class Reviews:
             )
             return self._save("review", review)
 
+    def unblind(self, run: int, reviewer: str) -> None:
+        """The reviewer has seen the ranks: a review that they began blind no longer is."""
+        with self._db.write():
+            if (review := self.own(run, reviewer)).blind and not review.outcome:
+                self._save("review", self._open(run, reviewer, blind=False))
+
     def conclude(
         self, run: int, reviewer: str, outcome: Outcome, comment: str = "", *, blind: bool = False
     ) -> Review:

@@ -5,6 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
+from sketchdesk import Workspace
+
 
 def name_of(widget):
     text = widget.text() if isinstance(widget, QAbstractButton) else ""
@@ -61,3 +63,19 @@ def settle(window, qtbot, timeout=60_000):
     for _ in range(2):
         qtbot.wait(5)
         qtbot.waitUntil(lambda: not window.session.jobs.running, timeout=timeout)
+
+
+def click_card(grid, position):
+    grid.scrollTo(grid.index_of(position))
+    QTest.mouseClick(
+        grid.viewport(),
+        Qt.MouseButton.LeftButton,
+        pos=grid.visualRect(grid.index_of(position)).center(),
+    )
+
+
+def expunge_elsewhere(window, qtbot, person):
+    with Workspace(window.session.workspace.folder) as other:
+        other.expunge(person, "order 1")
+    qtbot.waitUntil(lambda: window.session.totals.expungements == 1)
+    settle(window, qtbot)

@@ -1,8 +1,10 @@
 import gc
+import threading
 
 import pytest
 from PySide6.QtCore import QSettings
 
+from sketchdesk import Case
 from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import MainWindow
 
@@ -48,3 +50,25 @@ def open_window(themed, qtbot, tmp_path):
 @pytest.fixture
 def window(open_window, workspace):
     return open_window(workspace)
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Make a function wait until the event that is returned is set."""
+    gates = []
+
+    def hold(owner, name):
+        real, gate = getattr(owner, name), threading.Event()
+        gates.append(gate)
+        monkeypatch.setattr(owner, name, lambda *a, **k: (gate.wait(15), real(*a, **k))[1])
+        return gate
+
+    yield hold
+    for gate in gates:
+        gate.set()
+
+
+@pytest.fixture
+def run(workspace, sample):
+    workspace.cases.create(Case("24/117", examiner="Okafor"))
+    return workspace.search(sample.sketch_of("007"), sample.sketch_of("007", 1), case="24/117")

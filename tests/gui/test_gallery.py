@@ -160,13 +160,13 @@ def test_photos_that_need_attention_are_fixed_or_removed(user, workspace, sample
     assert "Nothing needs attention" in shown_text(user.page)
 
 
-def test_face_points_are_saved_from_their_dialog(user, workspace):
+def test_the_dialog_of_face_points_starts_from_the_stored_ones(user, workspace):
     user.select("004")
     (before,) = workspace.gallery.person("004").photos
     user.click("Face points")
     assert user.dialog().findChild(FaceEditor).points() == before.points
     user.click("Save the points", user.dialog())
-    assert "Set a photo's face." in shown_text(user.page)
+    assert workspace.gallery.person("004").photos == (before,)
 
 
 def test_duplicates_are_merged_only_when_asked(user, workspace, sample, tmp_path):

@@ -4,80 +4,20 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sketchdesk.core.casework import Policy
 from sketchdesk.core.queries import Filters
 from sketchdesk.core.runs import DISCLAIMER, Candidate
-from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.search.wording import score_in_words
-from tests.gui.actions import click, control, drop, drop_files, settle, shown_text, type_into
+from tests.gui.actions import click, control, drop, shown_text
+from tests.gui.search_user import Desk
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
-
-
-class Desk:
-    """The Search page, with each action followed by a wait for its results."""
-
-    def __init__(self, window, qtbot):
-        self.window, self.qtbot, self.page = window, qtbot, window.page("search")
-        self.workspace = window.session.workspace
-
-    def wait(self):
-        settle(self.window, self.qtbot)
-
-    def shows(self, text):
-        self.qtbot.waitUntil(lambda: text in shown_text(self.page))
-        return True
-
-    def drop(self, *paths):
-        drop_files(self.page, *paths)
-        self.wait()
-
-    def drop_on(self, name, mime):
-        target = control(self.page, name)
-        spot = target.mapTo(self.page, target.rect().center())
-        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-        how = actions, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
-        QApplication.sendEvent(self.page, QDragEnterEvent(QPointF(spot), *how))
-        QApplication.sendEvent(self.page, event := QDropEvent(QPointF(spot), *how))
-        assert event.dropAction() == Qt.DropAction.CopyAction
-        self.wait()
-
-    def click(self, name):
-        click(self.page, name)
-        self.wait()
-
-    def enter(self, name, text):
-        type_into(self.page, name, f"{text}\r")
-        self.wait()
-
-    def press(self, name, key, times=1):
-        widget = control(self.page, name)
-        widget.setFocus()
-        for _ in range(times):
-            QTest.keyClick(widget, key)
-        self.wait()
-
-    def cards(self):
-        grid = control(self.page, "Candidates")
-        return [grid.card(position) for position in range(grid.count())]
-
-    def people(self):
-        return [card.subtitle for card in self.cards()]
-
-    def has_list(self):
-        return any(one.isVisible() for one in self.page.findChildren(CardGrid))
-
-    def runs(self, case="Unfiled"):
-        return self.workspace.cases.runs(case)
-
-    def run(self, case="Unfiled"):
-        return self.workspace.cases.run(self.runs(case)[0].key)
 
 
 @pytest.fixture
@@ -321,10 +261,10 @@ def test_space_and_show_in_gallery_hand_over_to_the_other_pages(searched):
     session, heard = searched.window.session, []
     for signal in (session.review_wanted, session.person_wanted):
         signal.disconnect()
-        signal.connect(heard.append)
+        signal.connect(lambda *values: heard.extend(values))
     searched.press("Candidates", Qt.Key.Key_Space)
     searched.click("Show in gallery")
-    assert heard == [searched.run().key, "007"]
+    assert heard == [searched.run().key, 1, "007"]
 
 
 def test_an_empty_gallery_points_to_its_page_and_a_change_only_offers_a_search(

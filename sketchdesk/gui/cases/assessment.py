@@ -147,11 +147,14 @@ class AssessmentPanel(QWidget):
 
     def show_candidate(self, sitting: Sitting, rank: int) -> None:
         """Call `commit` first, or a comment that is being typed is dropped."""
+        if rank != self._rank:
+            self._comment.clear()  # and with it, the last candidate's undo
         self._rank = rank if sitting.can_assess(rank) else None
         self._title.setText(sitting.title(rank))
         self._facts.setText(sitting.facts(rank))
         self._undo.setEnabled(sitting.can_undo)
-        self._comment.setPlainText(sitting.assessment(rank).comment)
+        if self._comment.toPlainText().strip() != (comment := sitting.assessment(rank).comment):
+            self._comment.setPlainText(comment)
         self._show(sitting.assessment(rank))
 
     def clear(self) -> None:

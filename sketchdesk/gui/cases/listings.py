@@ -150,6 +150,7 @@ class RunList(_Listing):
 class SavedQueries(_Listing):
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(session, notice, "Details of the query")
+        self._names: list[str] = []
         self._table = Table[Query]("Saved queries", "Name", "Images")
         actions = row(button("Open in Search", self._search, "primary"), None)
         hint = "On the Search page, save a query to keep its images, edits and filters here."
@@ -159,9 +160,12 @@ class SavedQueries(_Listing):
 
     def show_queries(self, case: str, queries: Mapping[str, Query]) -> None:
         self._forget()
-        self._case = case
+        place = self._table.current() if case == self._case else None
+        chosen = "" if place is None else self._names[place]
+        self._case, self._names = case, list(queries)
         self.setCurrentIndex(bool(queries))
-        self._table.set_lines([(query, (name, _images(query))) for name, query in queries.items()])
+        lines = [(query, (name, _images(query))) for name, query in queries.items()]
+        self._table.set_lines(lines, self._names.index(chosen) if chosen in queries else 0)
 
     @Slot()
     def _show_details(self) -> None:

@@ -1,5 +1,7 @@
 """The review of one frozen run: who is reviewing, whether blind, and their verdict."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
@@ -103,6 +105,7 @@ class ReviewView(QWidget):
 
     @Slot()
     def _change_reviewer(self) -> None:
+        self._rank = None  # the next one must not start where this one ended
         self._ask_name()
 
     def _ask_name(self, offered: str = "") -> None:
@@ -117,15 +120,15 @@ class ReviewView(QWidget):
         self._notice.clear()
         if name := self._name.text().strip():
             self._declared[self._case] = name
-        self._read(self._name.text())
+        self._read(self._name.text(), self._take_sitting)
 
-    def _read(self, reviewer: str) -> None:
+    def _read(self, reviewer: str, then: Callable[[Sitting], None]) -> None:
         """On the lane of the writes, so that it sees them all."""
         workspace, key = self._session.workspace, self._key
         self._session.jobs.start(
             self,
             lambda _: Sitting(workspace.reviews, workspace.cases.run(key), reviewer),
-            self._take_sitting,
+            then,
             failed=self._notice.fail,
             lane=Lane.WRITE,
             key="read",
@@ -138,6 +141,7 @@ class ReviewView(QWidget):
         self._bench.clear()
         self._body.setCurrentWidget(self._bench)
         self._show(sitting, None if self._blind.isChecked() else self._rank)
+        self._bench.setFocus()
 
     def _show(self, sitting: Sitting, rank: int | None) -> None:
         sitting.blind, who = self._blind.isChecked(), (self._key, self._reviewer.casefold())
@@ -145,7 +149,6 @@ class ReviewView(QWidget):
             self._saw_ranks.add(who)
         sitting.saw_ranks = who in self._saw_ranks
         self._bench.show_sitting(sitting, rank)
-        self._bench.setFocus()
         self._title.setText(f"Run {self._key} · {self._case} · Reviewer: {self._reviewer}")
         self._summary.setText(sitting.summary())
         self._change.show()
@@ -158,7 +161,11 @@ class ReviewView(QWidget):
         self._notice.clear()
         if sitting := self._bench.sitting:
             self._show(sitting, None if self._blind.isChecked() else self._bench.rank)
-            if sitting.blind and not sitting.review.outcome:
+            self._bench.setFocus()
+            if not sitting.blind:
+                unblind, who = self._session.workspace.reviews.unblind, (self._key, self._reviewer)
+                self._session.jobs.start(self, lambda _: unblind(*who), lane=Lane.WRITE)
+            elif not sitting.review.outcome:
                 self._notice.inform(
                     "You have seen the ranked list, so this review is not recorded as blind. "
                     "For one that is, choose Review blind in the case."
@@ -166,13 +173,20 @@ class ReviewView(QWidget):
 
     @Slot()
     def _reload(self) -> None:
-        if self._body.currentWidget() is self._bench:
-            self._rank = self._bench.rank or self._rank
-            self._draw_curtain(self._bench)
-            if self._case:
-                self._read(self._reviewer)
-            elif self._key:
-                self.open_run(self._key, blind=self._blind.isChecked(), rank=self._rank)
+        """The reviewer works on meanwhile: the candidate, the focus and what is typed all stay."""
+        self._bench.commit()
+        if (shown := self._bench.sitting) is None:
+            return
+        written = shown.review
+
+        def swap(sitting: Sitting) -> None:
+            self._bench.commit()
+            if shown.review is written:
+                self._show(sitting, self._bench.rank)
+            else:
+                self._reload()
+
+        self._read(self._reviewer, swap)
 
     @Slot(str)
     def _not_saved(self, error: str) -> None:

@@ -25,6 +25,6 @@ def bind(widget: QWidget, keys: str, action: Callable[[], object]) -> QShortcut:
     return shortcut
 
 
-def on_delete(widget: QWidget, action: Callable[[], object]) -> None:
-    """A held key does not repeat, or it would remove one person after another."""
-    bind(widget, "Del", action).setAutoRepeat(False)
+def on_delete(widget: QWidget, action: Callable[[], object], keys: str = "Del") -> None:
+    """A held key does not repeat, or it would remove one thing after another."""
+    bind(widget, keys, action).setAutoRepeat(False)

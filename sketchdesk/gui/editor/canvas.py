@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from sketchdesk.core.people import Landmarks
 from sketchdesk.gui.common.keys import ARROWS, ENTER
@@ -44,7 +44,13 @@ class Canvas(Viewport):
         """Fewer than three while they are being placed."""
         return tuple((point.x(), point.y()) for point in self._points)
 
+    def clear(self) -> None:
+        self._let_go()
+        super().clear()
+
     def show_points(self, points: Landmarks | None, tool: Tool) -> None:
+        if tool != self.tool:
+            self._let_go()
         if not self._moving:
             self._points = [QPointF(*one) for one in points or ()] if tool != "place" else []
         self.tool = tool
@@ -141,6 +147,12 @@ class Canvas(Viewport):
         if event.key() in ARROWS and not event.isAutoRepeat():
             self._finish_move()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """A held arrow key's release would go elsewhere."""
+        super().focusOutEvent(event)
+        if self._pressed is None:
+            self._finish_move()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.paint_image(painter)
@@ -164,6 +176,9 @@ class Canvas(Viewport):
                     painter.setPen(QPen(_CHOSEN if chosen else ink, width))
                     painter.drawEllipse(view.map(point), 6, 6)
                     painter.drawPoint(view.map(point))
+
+    def _let_go(self) -> None:
+        self._moving, self._pressed, self._band = False, None, None
 
     def _has_chosen(self) -> bool:
         return self.tool == "adjust" and 0 <= self._chosen < len(self._points)

@@ -108,7 +108,8 @@ class FaceEditor(QWidget):
         if not (before and same_view(before.examined.tile, tile)):
             self._canvas.show_faces([landmarks(face.points) for face in look.examined.faces])
             self._later.start()
-        self._show(self._canvas.tool if self._canvas.tool == "crop" else "adjust")
+        if len(self._canvas.points()) not in (1, 2):  # which are being placed
+            self._show(self._canvas.tool if self._canvas.tool == "crop" else "adjust")
         if before is None:
             self._canvas.present_face()
         self.looked.emit()

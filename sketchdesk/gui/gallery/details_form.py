@@ -47,7 +47,8 @@ def _texts(person: Person | None) -> dict[str, str]:
 class DetailsForm(QWidget):
     def __init__(self, session: Session, history: History) -> None:
         super().__init__()
-        self._workspace, self._history = session.workspace, history
+        self._workspace, self._jobs, self._history = session.workspace, session.jobs, history
+        self._unsaved = session.unsaved_details
         self._person: Person | None = None
         self._shown = _texts(None)
         self._fields = {name: line_edit(title, hint) for name, (title, hint, _) in _FIELDS.items()}
@@ -57,7 +58,7 @@ class DetailsForm(QWidget):
             for place, name in enumerate(names):
                 grid.addWidget(label(_FIELDS[name][0], "muted"), line, 2 * place)
                 grid.addWidget(self._fields[name], line, 2 * place + 1, 1, 5 - 2 * len(names))
-                self._fields[name].textChanged.connect(self._offer_saving)
+                self._fields[name].textEdited.connect(self._note_typing)
                 self._fields[name].returnPressed.connect(self._save)
         self.notice, self.buttons = Notice(closable=False), QWidget()
         """The owner puts these two where they cannot scroll out of sight."""
@@ -72,19 +73,18 @@ class DetailsForm(QWidget):
         self.setLayout(column(grid))
 
     def show_person(self, person: Person | None) -> None:
-        """What is being typed outlasts a refresh, and is not lost silently to another person."""
-        before, typed = self._person, self._typed()
+        """What was typed for someone is there again whenever they are shown."""
+        before, typed = self._person, self._unsaved.get(person.id, {}) if person else {}
         same = before and person and before.id == person.id
-        if typed and before and not same:
+        if before and before.id in self._unsaved and not same:
+            save = partial(self._save_person, before.id, self._history.notice.fail)
             self._history.notice.warn(
-                f"Your changes to {before.id} are not saved.",
-                "Save them",
-                partial(self._history.edit, partial(self._write, before.id, typed)),
+                f"Your changes to {before.id} are not saved.", "Save them", save
             )
         self._person, self._shown = person, _texts(person)
         if not (same and typed):
             self.notice.clear()
-        self._fill(self._shown | typed if same else self._shown)
+        self._fill(self._shown | typed)
 
     @Slot()
     def _discard(self) -> None:
@@ -92,8 +92,15 @@ class DetailsForm(QWidget):
         self._fill(self._shown)
 
     def forget(self) -> None:
-        self._discard()
+        """Someone was expunged. What was typed for the others is kept."""
+        self._person, people, gallery = None, list(self._unsaved), self._workspace.gallery
         self.show_person(None)
+
+        def drop(gone: list[str]) -> None:
+            for person in gone:
+                self._unsaved.pop(person, None)
+
+        self._jobs.start(self, lambda _: [one for one in people if not gallery.has(one)], drop)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -106,29 +113,36 @@ class DetailsForm(QWidget):
             if field.text() != texts[name]:
                 field.setText(texts[name])
                 field.setCursorPosition(0)
-        self._offer_saving()
+        self._note_typing()
 
     def _typed(self) -> dict[str, str]:
         texts = {name: field.text() for name, field in self._fields.items()}
         return {name: text for name, text in texts.items() if text != self._shown[name]}
 
     @Slot()
-    def _offer_saving(self) -> None:
-        self.buttons.setVisible(bool(self._typed()))
+    def _note_typing(self) -> None:
+        self.buttons.setVisible(bool(typed := self._typed()))
+        if self._person and typed:
+            self._unsaved[self._person.id] = typed
+        elif self._person:
+            self._unsaved.pop(self._person.id, None)
 
     @Slot()
     def _save(self) -> None:
-        person, typed = self._person, self._typed()
-        if person and typed:
+        if self._person:
+            self._save_person(self._person.id, self.notice.fail)
 
-            def saved() -> None:
-                if self._person and self._person.id == person.id:
-                    self._shown |= typed
-                    self._offer_saving()
+    def _save_person(self, person: str, failed: Callable[[str], object]) -> None:
+        def saved() -> None:
+            if self._person and self._person.id == person:
+                self._shown |= typed
+                self._note_typing()
                 self.notice.clear()
+            else:
+                self._unsaved.pop(person, None)
 
-            write = partial(self._write, person.id, typed)
-            self._history.edit(write, done=saved, failed=self.notice.fail)
+        if typed := self._unsaved.get(person, {}):
+            self._history.edit(partial(self._write, person, typed), done=saved, failed=failed)
 
     def _write(self, person: str, typed: dict[str, str]) -> Change:
         parsed = {}

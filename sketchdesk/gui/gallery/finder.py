@@ -28,7 +28,7 @@ class Finder(QObject):
         self.collection.currentIndexChanged.connect(self._ask_anew)
         self.grid.loaded.connect(self._count)
         bind(self.text, "Down", self._enter_grid)
-        session.expunged.connect(self.clear)
+        session.expunged.connect(self._forget)
 
     @Slot()
     def reload(self, *, afresh: bool = False) -> None:
@@ -46,6 +46,14 @@ class Finder(QObject):
     def clear(self) -> None:
         self.text.setText("")  # which, unlike clear, also empties its undo
         self.collection.setCurrentIndex(0)
+
+    @Slot()
+    def _forget(self) -> None:
+        """The text may be the erased name. Whoever is selected stays so."""
+        self.text.blockSignals(True)
+        self.text.setText("")
+        self.text.blockSignals(False)
+        self.reload()
 
     @Slot()
     def _enter_grid(self) -> None:

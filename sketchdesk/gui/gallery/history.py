@@ -1,11 +1,11 @@
 """Runs the page's edits in order, says what each did, and takes them back."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal, Slot
 
+from sketchdesk.core.progress import Progress
 from sketchdesk.core.words import counted
 from sketchdesk.gui.common.widgets import Notice
 from sketchdesk.gui.jobs import Lane
@@ -19,6 +19,8 @@ _LEVELS = 100
 class _Step:
     summary: str
     undo: Callable[[], object]
+    is_empty: bool
+    moves_a_face: bool = False
 
 
 class History(QObject):
@@ -27,12 +29,13 @@ class History(QObject):
     def __init__(self, session: Session, notice: Notice, parent: QObject) -> None:
         super().__init__(parent)
         self.notice, self._session, self._editing = notice, session, session.workspace.editing
-        self._steps: deque[_Step] = deque(maxlen=_LEVELS)
+        self._steps: list[_Step] = []
+        """Pushed and popped on the lane of the writes, so an undo follows the edit before it."""
         session.expunged.connect(self.forget)
 
     @property
     def latest(self) -> str | None:
-        return self._steps[-1].summary if self._steps else None
+        return next((step.summary for step in self._steps[-1:]), None)
 
     def edit(
         self,
@@ -43,7 +46,8 @@ class History(QObject):
     ) -> None:
         def step() -> _Step:
             change = work()
-            return _Step(change.summary, lambda: self._editing.undo(change))
+            moved = any("points" in row.after for row in change.rows)
+            return _Step(change.summary, lambda: self._editing.undo(change), not change.rows, moved)
 
         self._run(step, done, failed)
 
@@ -62,24 +66,27 @@ class History(QObject):
             return _Step(
                 f"{verb} {counted(len(changed), 'person', 'people')} {where} “{name.strip()}”",
                 lambda: self._editing.set_collection(name, changed, member=not member),
+                not changed,
             )
 
         self._run(step, done, failed)
 
     @Slot()
     def undo(self) -> None:
-        if not self._steps:
-            self.notice.inform("There is nothing to undo.")
-            return
-        step = self._steps.pop()
-        self.changed.emit()
+        def take_back(_: Progress) -> _Step | None:
+            for step in self._steps[-1:]:
+                del self._steps[-1:]
+                step.undo()
+                return step
+            return None
+
+        def tell(step: _Step | None) -> None:
+            self.notice.inform(f"Undone: {step.summary}." if step else "There is nothing to undo.")
+            if step and step.moves_a_face:
+                self._session.thumbnails.forget()
+
         self._session.jobs.start(
-            self,
-            lambda _: step.undo(),
-            lambda _: self.notice.inform(f"Undone: {step.summary}."),
-            failed=self.notice.fail,
-            ended=self._session.refresh,
-            lane=Lane.WRITE,
+            self, take_back, tell, failed=self.notice.fail, ended=self._ended, lane=Lane.WRITE
         )
 
     @Slot()
@@ -95,18 +102,24 @@ class History(QObject):
         done: Callable[[], object] | None,
         failed: Callable[[str], object] | None,
     ) -> None:
-        def record(step: _Step) -> None:
-            self._steps.append(step)
-            self.notice.inform(f"{step.summary}.", "Undo", self.undo)
-            self.changed.emit()
+        def write(_: Progress) -> _Step:
+            if not (step := work()).is_empty:
+                self._steps.append(step)
+                del self._steps[:-_LEVELS]
+            return step
+
+        def tell(step: _Step) -> None:
+            if not step.is_empty:
+                self.notice.inform(f"{step.summary}.", "Undo", self.undo)
+            if step.moves_a_face:
+                self._session.thumbnails.forget()
             if done:
                 done()
 
         self._session.jobs.start(
-            self,
-            lambda _: work(),
-            record,
-            failed=failed or self.notice.fail,
-            ended=self._session.refresh,
-            lane=Lane.WRITE,
+            self, write, tell, failed=failed or self.notice.fail, ended=self._ended, lane=Lane.WRITE
         )
+
+    def _ended(self) -> None:
+        self.changed.emit()
+        self._session.refresh()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sketchdesk.core.errors import InputError
@@ -66,6 +66,10 @@ class PeopleTab(Tab):
         self._grid.loaded.connect(self._loaded)
         self._grid.chosen.connect(self._chosen)
         self._grid.opened.connect(self._person.take_focus)
+        # If a read is slow, the last person must not stand beside another's selection.
+        self._patience = QTimer(self, singleShot=True, interval=100)
+        self._patience.timeout.connect(self._show_nobody)
+        self._grid.selection_changed.connect(self._patience.start)
         on_delete(self._grid, self._remove)
         session.expunged.connect(self._forget)
 
@@ -118,7 +122,7 @@ class PeopleTab(Tab):
         )
         if count != 1:
             self.session.jobs.drop(self, "person")
-            self._person.show_person(None, [])
+            self._show_nobody()
             return
         read = self._grid.reader()
 
@@ -128,9 +132,15 @@ class PeopleTab(Tab):
                 return None, []
             return person, self.workspace.gallery.collections_of(person.id)
 
-        self.session.jobs.start(
-            self, work, lambda found: self._person.show_person(*found), key="person"
-        )
+        self.session.jobs.start(self, work, lambda found: self._show(*found), key="person")
+
+    def _show(self, person: Person | None, collections: list[str]) -> None:
+        self._patience.stop()
+        self._person.show_person(person, collections)
+
+    @Slot()
+    def _show_nobody(self) -> None:
+        self._show(None, [])
 
     def _ids(self) -> Callable[[], list[str]]:
         read = self._grid.reader()

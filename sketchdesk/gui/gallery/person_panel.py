@@ -68,9 +68,12 @@ class PersonPanel(QWidget):
         more += [f"{name}: {text}" for name, text in person.details.extra.items()] if person else []
         self._more.setText("\n".join(more))
         if photos != self._photos:
-            self._photos = photos
+            chosen, self._photos = self._selected(), photos
             self._grid.set_cards(len(photos), [dated_card(photo) for photo in photos].__getitem__)
-            self._grid.set_current(0)
+            places = [place for place, one in enumerate(photos) if one.key in chosen]
+            self._grid.set_current(places[0] if places else 0)
+            if places:
+                self._grid.select(places)
         self._show_selection()
 
     @Slot()

@@ -27,7 +27,9 @@ class Comparison(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._run: Run | None = None
         self._candidate: Candidate | None = None
+        self._id_now = ""
         self._tile: Tile | None = None
         self._tile_shown: Tile | None = None
         self._title = loose_label(role="heading", wrap=True)
@@ -72,6 +74,10 @@ class Comparison(QFrame):
         self._soon = QTimer(self, singleShot=True, interval=20)
         self._soon.timeout.connect(self._read)
 
+    @property
+    def rank(self) -> int:
+        return self._candidate.rank if self._candidate else 1
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = QSize(136, 160).scaled(
             self.width() // 2 - 14, self.height() * 2 // 5, Qt.AspectRatioMode.KeepAspectRatio
@@ -83,7 +89,7 @@ class Comparison(QFrame):
     def clear(self) -> None:
         self._tile = self._tile_shown = None
         self._session.jobs.drop(self, "probe")
-        self._start(None)
+        self._start(None, None)
         self._probe.show_image(None)
         self._title.clear()
         self._by_tile.show_shares(())
@@ -94,7 +100,7 @@ class Comparison(QFrame):
 
     @Slot(object, object)
     def show_candidate(self, run: Run, candidate: Candidate) -> None:
-        self._start(candidate)
+        self._start(run, candidate)
         leading = run.leading_tile(candidate)
         self._tile = run.query.tiles[leading]
         if self._tile != self._tile_shown:
@@ -117,23 +123,23 @@ class Comparison(QFrame):
         self._stack.setCurrentWidget(self._filled)
         self._soon.start()
 
-    def _start(self, candidate: Candidate | None) -> None:
+    def _start(self, run: Run | None, candidate: Candidate | None) -> None:
         """Nothing of the last candidate may stand under the next one's name."""
-        self._candidate = candidate
+        self._run, self._candidate, self._id_now = run, candidate, ""
         self._session.jobs.drop(self, "person")
         self._photo.show_photo(None)
         self._details.clear()
 
     @Slot()
     def _read(self) -> None:
-        candidate, tile = self._candidate, self._tile
-        if not (candidate and tile):
+        run, candidate, tile = self._run, self._candidate, self._tile
+        if not (run and candidate and tile):
             return
-        start, gallery = self._session.jobs.start, self._session.workspace.gallery
+        start, cases = self._session.jobs.start, self._session.workspace.cases
         self._photo.show_photo(candidate.photo_key)
         start(
             self,
-            lambda _: gallery.person(candidate.person),
+            lambda _: cases.person_at(run, candidate.rank),
             self._take_person,
             failed=self._details.setText,
             key="person",
@@ -149,6 +155,7 @@ class Comparison(QFrame):
 
     def _take_person(self, person: Person) -> None:
         if self._candidate:
+            self._id_now = person.id
             self._details.setText(details_in_words(person, self._candidate.photo_key))
 
     def _offer(self, *, unlike: bool) -> None:
@@ -166,7 +173,7 @@ class Comparison(QFrame):
     @Slot()
     def _show_person(self) -> None:
         if self._candidate:
-            self._session.person_wanted.emit(self._candidate.person)
+            self._session.person_wanted.emit(self._id_now or self._candidate.person)
 
     @Slot()
     def _ask_review(self) -> None:

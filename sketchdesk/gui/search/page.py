@@ -30,6 +30,7 @@ class SearchPage(QWidget):
         super().__init__()
         self._session, self._draft = session, Draft()
         self._run: Run | None = None
+        self._queries_begun = 0
         self._searcher, self._query = Searcher(session, self), QueryPanel(session, self._draft)
         self._filing, self._settings = Filing(session, self._asked), SettingsBar(session)
         self._results, self._comparison = Results(session), Comparison(session)
@@ -79,6 +80,7 @@ class SearchPage(QWidget):
         self._results.setFocus()
 
     def load_query(self, query: Query, case: str) -> None:
+        self._queries_begun += 1
         self._settings.show_query(query)
         self._filing.case = case
         self._start(query.tiles, query.mode)
@@ -117,13 +119,14 @@ class SearchPage(QWidget):
         self._read(from_mime(QGuiApplication.clipboard().mimeData() or QMimeData()), adding=False)
 
     def _read(self, source: Source, *, adding: bool) -> None:
-        self._session.jobs.start(
-            self,
-            lambda _: source(),
-            lambda tiles: self._take(tiles, adding=adding),
-            failed=self._query.notice.fail,
-            key=None if adding else "open",
-        )
+        self._queries_begun = meant_for = self._queries_begun + (not adding)
+
+        def take(tiles: list[Tile]) -> None:
+            if meant_for == self._queries_begun:  # a slow file must not land in a later query
+                self._take(tiles, adding=adding)
+
+        key, failed = None if adding else "open", self._query.notice.fail
+        self._session.jobs.start(self, lambda _: source(), take, failed=failed, key=key)
 
     def _take(self, tiles: Sequence[Tile], *, adding: bool) -> None:
         if not adding:
@@ -235,7 +238,7 @@ class SearchPage(QWidget):
     @Slot()
     def _review(self) -> None:
         if self._run:
-            self._session.review_wanted.emit(self._run.key)
+            self._session.review_wanted.emit(self._run.key, self._comparison.rank)
 
     @Slot()
     def _notice_gallery(self) -> None:

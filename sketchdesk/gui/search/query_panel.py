@@ -105,7 +105,7 @@ class QueryPanel(QFrame):
         (entry.face, entry.guess), entry.pictured = found, True
         self._strip.viewport().update()
         if entry is self._draft.current:
-            self._show_current()
+            self._controls.show_guess(entry.guess)
 
     def _show_current(self) -> None:
         entry = self._draft.current

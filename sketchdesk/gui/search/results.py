@@ -116,13 +116,13 @@ class Results(QWidget):
             self.show_nothing(run.headline, "The filters removed everybody. Widen or clear them.")
             return
         self._run, self._stale, followed = run, False, self._followed
+        self._grid.set_cards(len(run.candidates), self._card)
         self._notice.clear()
         self._stack.setCurrentWidget(self._list)
         self._headline.setText(run.headline)
         self._notes.setText(notes_of(run))
         needed = self._notes.heightForWidth(self.width())
         self._note_area.setFixedHeight(min(needed, _NOTE_LINES * self.fontMetrics().lineSpacing()))
-        self._grid.set_cards(len(run.candidates), self._card)
         first = min(run.candidates, key=lambda one: (one.in_query, one.person != followed))
         self._grid.set_current(first.rank - 1)
         self._followed = followed

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
-from sketchdesk.core.queries import Tile
+from sketchdesk.core.queries import Kind, Tile
 from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.widgets import column, row, tip
 from sketchdesk.gui.editor.tools import tool
@@ -37,12 +37,12 @@ class TileControls(QWidget):
         self._among_others.setLayout(row(self._on, self._unlike, None, self._weight))
         self.setLayout(column(row(self._kind, None, self._remove), self._among_others, spacing=4))
 
+    def show_guess(self, guess: Kind | None) -> None:
+        self._kind.setItemText(0, f"{guess.capitalize()} (guessed)" if guess else "Guess the kind")
+
     def show_entry(self, entry: Entry, *, alone: bool) -> None:
         tile = entry.tile
-        if entry.guess:
-            self._kind.setItemText(0, f"{entry.guess.capitalize()} (guessed)")
-        else:
-            self._kind.setItemText(0, "Guess the kind")
+        self.show_guess(entry.guess)
         choose(self._kind, tile.kind)
         self._on.setChecked(tile.enabled)
         self._unlike.setChecked(tile.unlike)

@@ -1,7 +1,7 @@
 """The query's images in a row."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 
 from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.card_grid import Index
+from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.pictures import paint_picture
 from sketchdesk.gui.common.widgets import tip
 from sketchdesk.gui.search.draft import Draft, short_name
@@ -74,6 +75,7 @@ class TileStrip(QListWidget):
         self.setItemDelegate(_Painter(draft, self))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(_CELL.height() + 11)
+        on_delete(self, self.removal_wanted.emit, "Del Backspace")
 
     def refresh(self) -> None:
         self.blockSignals(True)
@@ -95,9 +97,3 @@ class TileStrip(QListWidget):
                 painter.drawRoundedRect(free, 5, 5)
                 painter.setPen(colour("muted"))
                 painter.drawText(free, Qt.AlignmentFlag.AlignCenter, _HINT)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.removal_wanted.emit()
-        else:
-            super().keyPressEvent(event)

@@ -88,7 +88,7 @@ class AuditTab(QWidget):
         )
 
     def _list(self, entries: list[AuditEntry]) -> None:
-        self._entries = entries
+        self._entries, self._may_page = entries, False
         self._table.set_rows(list(map(_cells, entries)), current=0)
         self._table.setColumnWidth(3, self.fontMetrics().horizontalAdvance("n" * 20))
         self._table.scrollToTop()
