@@ -19,6 +19,7 @@ _FACE_LOGIT = 2.5
 _SURE_LOGIT = 5.0
 _MOST_PROPOSALS = 40
 _SMALLEST_FACE = 7
+_MOST_PASSES, _SETTLED = 5, 0.08
 _MAIN_FACE_LEAD = 1.4
 _MIRRORED = [1, 0, 2, 4, 3]
 
@@ -111,11 +112,14 @@ def face_at(grey: Pixels, points: Points) -> Face:
 
 def _refine(grey: Pixels, points: Points) -> list[Face]:
     """The face near the proposed points, if the aligner agrees that there is one."""
-    for last in (False, True):
+    for number in range(_MOST_PASSES):
         if face_size(points) < _SMALLEST_FACE:
             return []
-        face = _look(grey, points, both_ways=last)
-        points = face.points
+        face = _look(grey, points, both_ways=number > 0)
+        moved, points = np.linalg.norm(face.points - points, axis=1).max(), face.points
+        # The proposal of a face that is small on its page can be a chin's length off.
+        if number and (moved < _SETTLED * face_size(points) or face.confidence < 0):
+            break
     return [face] if face.confidence >= _FACE_LOGIT else []
 
 

@@ -9,6 +9,7 @@ from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.finding import Face
 
 _INNER_FACE = np.s_[45:130, 30:106]
+_MARGINS = np.r_[:10, -10:0]
 _LEAST_SIZE = 24
 _LEAST_SHARPNESS = 0.19
 _MOST_TURN = 0.25
@@ -35,7 +36,8 @@ def warnings_about(grey: Pixels, face: Face) -> list[str]:
 
 def looks_drawn(pixels: Pixels, face: Face) -> bool:
     """The aligner's guess, leaning to "photo" for coloured skin and to "sketch" for bare paper."""
-    inner = align(pixels, face.points)[_INNER_FACE]
+    crop = align(pixels, face.points)
+    inner = crop[_INNER_FACE]
     if inner.ndim == 3:
         whole = pixels[::8, ::8].reshape(-1, 3)
         paper = np.percentile(whole, 90, axis=0) + 1  # a phone photo tints the whole page
@@ -43,4 +45,7 @@ def looks_drawn(pixels: Pixels, face: Face) -> bool:
         if tint.max() > 1.15 * tint.min():
             return face.drawn > 2
     middle, bright = np.percentile(to_grey(inner), (50, 90))
-    return face.drawn > (-6.5 if bright > 205 and middle > 0.79 * bright else -3)
+    # In dim light, paper shows only as highlights that are nearly as bright as the margins.
+    margins = np.percentile(to_grey(crop)[:, _MARGINS], 90) + 1
+    is_bare = middle > 0.79 * bright and (bright > 205 or 0.83 < bright / margins < 1)
+    return face.drawn > (-6.5 if is_bare else -3)

@@ -92,3 +92,17 @@ def test_real_scans_are_found_and_told_from_photos(research_data, kind):
         looks_drawn(picture, found[0]) for picture, found in zip(pictures, faces, strict=True)
     ]
     assert guesses.count(kind == "sketches") >= 58
+
+
+def test_dim_phone_shots_of_small_real_sketches_give_the_scans_points_and_kind(research_data):
+    misses, drawn = [], []
+    for path in sorted((research_data / "cufsf/train/sketches").iterdir())[:150]:
+        scan = to_grey(decode(path.read_bytes()))
+        shrink = np.array([[0.5, 0, 280], [0, 0.5, 400]])
+        page = cv2.warpAffine(scan, shrink, (756, 1008), borderValue=255)
+        page = (page * np.linspace(0.4, 0.8, 756)).astype(np.uint8)
+        face = find_faces(page)[0]
+        misses.append(miss(face, transform(shrink, find_faces(scan)[0].points)))
+        drawn.append(looks_drawn(page, face))
+    assert max(misses) < 0.15
+    assert np.mean(drawn) > 0.93
