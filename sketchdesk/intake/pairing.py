@@ -24,6 +24,7 @@ class RowNote:
     text: str
     """The row's file, or else its person."""
     reason: str
+    person: str | None = None
 
 
 class Pairing(Iterator[tuple[SourceFile, Booking | None]]):
@@ -133,7 +134,7 @@ def pair_rows(
 
 
 def _note(row: Row, reason: str) -> RowNote:
-    return RowNote(row.line, row.file or row.booking.person or "", reason)
+    return RowNote(row.line, row.file or row.booking.person or "", reason, row.booking.person)
 
 
 def _is_named_by_folder(file: SourceFile) -> bool:

@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -117,11 +118,17 @@ class Expungement:
         ]
 
     def save_receipts(self, receipts: Iterable[Receipt], path: str | Path) -> None:
-        """As JSON, which `restore` reads; or in words, to a .txt file."""
+        """As JSON, which `restore` reads; or in words, to a .txt file.
+
+        The receipts that a JSON file already holds stay: a restore without one undoes it.
+        """
         self._store.check_outside(Path(path))
         in_words = Path(path).suffix.lower() == ".txt"
+        earlier: list[Receipt] = []
+        with suppress(FileNotFoundError, InputError):
+            earlier = read_receipts(Path(path))
         with replacing(Path(path)) as file:
-            for receipt in receipts:
+            for receipt in {one.id: one for one in (*earlier, *receipts)}.values():
                 lines = receipt.in_words() if in_words else [to_json(receipt)]
                 file.writelines(f"{line}\n".encode() for line in lines)
 

@@ -13,7 +13,7 @@ from sketchdesk.core.parallel import cores
 from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.intake.folders import check_present, walk
-from sketchdesk.intake.pairing import Pairing, pair_rows
+from sketchdesk.intake.pairing import Pairing, RowNote, pair_rows
 from sketchdesk.intake.tables import read_table
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.admission import HELD_BACK, Admission
@@ -215,26 +215,20 @@ class Imports:
     def _finish(self, key: int, entries: Iterable[Entry], held_back: list[str]) -> None:
         held_files = {file_name(label).casefold() for label in held_back}
         with self._db.write():
-            for outcome, place, reason in _table_notes(entries):
+            for outcome, note in _table_notes(entries):
                 # Such a note would bring an expunged person's id or details back in.
-                if file_name(place).casefold() in held_files or self._store.is_held_back(
-                    "id", place
-                ):
+                is_held = note.person and self._store.is_held_back("id", note.person)
+                if is_held or file_name(note.text).casefold() in held_files:
                     continue
+                who = f" (id {note.person})" if note.person not in (None, note.text) else ""
                 self._db.run(
                     "INSERT INTO import_notes VALUES (?, ?, ?, ?, NULL)",
-                    key,
-                    outcome,
-                    place,
-                    reason,
+                    *(key, outcome, note.text, f"line {note.line}{who}: {note.reason}"),
                 )
             self._db.update("imports", key, {"state": "finished"})
 
 
-def _table_notes(entries: Iterable[Entry]) -> Iterator[tuple[str, str, str]]:
+def _table_notes(entries: Iterable[Entry]) -> Iterator[tuple[str, RowNote]]:
     if isinstance(entries, Pairing):
-        for outcome, notes in (
-            ("row without a file", entries.unpaired_rows()),
-            ("unreadable cell", entries.cell_problems()),
-        ):
-            yield from ((outcome, note.text, f"line {note.line}: {note.reason}") for note in notes)
+        yield from (("row without a file", note) for note in entries.unpaired_rows())
+        yield from (("unreadable cell", note) for note in entries.cell_problems())

@@ -31,7 +31,7 @@ class Eraser:
         self._photos = [row["key"] for row in subject.photos]
         self._ids = ids_of(subject.people)
         self._files = {file_name(row["path"]).casefold() for row in subject.photos}
-        mentions = Mentions(subject.people, subject.photos)
+        mentions = Mentions(subject.people, subject.photos, subject.other_names())
         self._is_named_in, self.scrub = mentions.found_in, mentions.scrub
         self.runs: list[int] = []
 
@@ -159,8 +159,9 @@ class Eraser:
     def _is_own_note(self, path: str, reason: str) -> bool:
         """A table's row is known by its id, or by its file as the table spells it."""
         is_row = reason.startswith("line ")
+        is_by_id = path in self._ids or any(f" (id {one}): " in reason for one in self._ids)
         return self._is_named_in(f"{path} {reason}") or (
-            is_row and (path in self._ids or file_name(path).casefold() in self._files)
+            is_row and (is_by_id or file_name(path).casefold() in self._files)
         )
 
     def _erase_training_pairs(self) -> None:

@@ -3,14 +3,14 @@
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import PureWindowsPath
 
 from sketchdesk.core.runs import REMOVED
 
 # Anything shorter would also blank unrelated numbers and words in other people's notes.
-_SHORTEST_TERM = 4
+SHORTEST_TERM = 4
 # Chinese, Japanese and Korean put no space around a name.
 _SPACED = r"[^\W_\u2e80-\ud7af]"
 _JSON_ESCAPE = re.compile(r"\\(?:([\\\"])|[nrt])")
@@ -36,17 +36,29 @@ def ids_of(people: Sequence[sqlite3.Row]) -> set[str]:
     return {row[name] for row in people for name in ("id", "former_id", "given_id") if row[name]}
 
 
-def _patterns(people: Sequence[sqlite3.Row], photos: Sequence[sqlite3.Row]) -> Iterator[str]:
+def _short_forms(name: str) -> Iterator[str]:
+    """The first given name with the surname, and with a middle initial between them."""
+    last, comma, given = name.partition(",")
+    words = given.split() if comma else name.split()[:-1]
+    if words[1:]:
+        surname = last if comma else name.rsplit(maxsplit=1)[-1]
+        yield from (f"{words[0]} {surname}", f"{words[0]} {words[1][0]} {surname}")
+
+
+def _patterns(
+    people: Sequence[sqlite3.Row], photos: Sequence[sqlite3.Row], other_names: Iterable[str]
+) -> Iterator[str]:
     ids = ids_of(people)
     texts = set(ids)
     for photo in photos:
         texts |= {photo["path"], photo["source"], photo["booking_number"], photo["sha256"].hex()}
         if PureWindowsPath(photo["path"]).stem in ids:
             texts.add(file_name(photo["path"]))
-    yield from (re.escape(_folded(text)) for text in texts if len(text or "") >= _SHORTEST_TERM)
-    for name in (_folded(row["name"]) for row in people if row["name"]):
+    yield from (re.escape(_folded(text)) for text in texts if len(text or "") >= SHORTEST_TERM)
+    names = [*filter(None, (row["name"] for row in people)), *other_names]
+    for name in map(_folded, (form for one in names for form in (one, *_short_forms(one)))):
         words = re.findall(r"[^\W_]+", name)
-        gap = r"[\W_]{0,3}" if len("".join(words)) >= _SHORTEST_TERM else r"[\W_]{1,3}"
+        gap = r"[\W_]{0,3}" if len("".join(words)) >= SHORTEST_TERM else r"[\W_]{1,3}"
         yield from (gap.join(words[turn:] + words[:turn]) for turn in range(len(words)))
         yield re.escape(name)
 
@@ -54,8 +66,15 @@ def _patterns(people: Sequence[sqlite3.Row], photos: Sequence[sqlite3.Row]) -> I
 class Mentions:
     """Letter case, accents, and whether the surname comes first do not matter."""
 
-    def __init__(self, people: Sequence[sqlite3.Row], photos: Sequence[sqlite3.Row]) -> None:
-        choices = "|".join(sorted(set(_patterns(people, photos)), key=len, reverse=True))
+    def __init__(
+        self,
+        people: Sequence[sqlite3.Row],
+        photos: Sequence[sqlite3.Row],
+        other_names: Iterable[str] = (),
+    ) -> None:
+        choices = "|".join(
+            sorted(set(_patterns(people, photos, other_names)), key=len, reverse=True)
+        )
         self._pattern = re.compile(
             rf"(?<!{_SPACED})(?:{choices or '(?!)'})(?!{_SPACED})", re.IGNORECASE
         )

@@ -1,11 +1,20 @@
 """Whom an expungement concerns, and the salted hashes by which they are known afterwards."""
 
+import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterable
 
 from sketchdesk.core.plain import to_json
 from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
+from sketchdesk.store.mentions import SHORTEST_TERM
+from sketchdesk.store.people import details_of
+
+_RENAMED = re.compile(r'; name: ("(?:[^"\\]|\\.)*") to ')
+# A nickname alone is a word in other people's notes too.
+_WHOLE_NAME = re.compile(r"\s*(?!no(?:t|ne)? )\S+ +\S", re.IGNORECASE)
+_ALIAS = re.compile(r"alias|\ba\W?k\W?a\b|nickname|(?:maiden|former|other) ?name", re.IGNORECASE)
 
 
 class Subject:
@@ -23,6 +32,26 @@ class Subject:
         self.hashes = {*hashes, *(digest.hex() for digest in own)}
         # The same picture under another id shows this person all the same.
         self.photos = [row for one in sorted(self.hashes) for row in store.photos.with_hash(one)]
+
+    def other_names(self) -> set[str]:
+        """Their aliases, and the names that an import or an edit has since replaced."""
+        db, keys = self._store.db, to_json(_keys(self.people))
+        names = set(
+            db.column(
+                "SELECT json_extract(change, '$.before.name') FROM import_changes "
+                f"WHERE person IN {LISTED}",
+                keys,
+            )
+        )
+        edits = db.column(
+            f"SELECT text FROM audit WHERE action = 'edit' AND person IN {LISTED}", keys
+        )
+        names |= {json.loads(name) for text in edits for name in _RENAMED.findall(text or "")}
+        for row in self.people:
+            for header, text in details_of(row).extra.items():
+                aliases = text.split(";") if _ALIAS.search(header) else ()
+                names.update(filter(_WHOLE_NAME.match, aliases))
+        return {name.strip() for name in names if name and len(name.strip()) >= SHORTEST_TERM}
 
     def marks(self) -> tuple[str, ...]:
         """An id from a file's name is not held back: the next 001.jpg is someone else."""

@@ -198,3 +198,33 @@ def test_a_restore_repeats_later_expungements(workspace, him, sample, tmp_path, 
     with Workspace(tmp_path / "new") as restored:
         assert list(restored.people()) == list(workspace.people())
         assert enrol_him(restored, sample, tmp_path).enrolled == 0
+
+
+def test_short_former_and_other_names_go_too(empty_workspace, sample, tmp_path):
+    workspace, folder = empty_workspace, place(sample, tmp_path / "in", {"a.jpg": 1})
+
+    def enrol(name):
+        header, rest = ["file", "id", "name", "alias"], ["A7", name, "Barnaby Fenwick"]
+        rows = ["a.jpg", *rest], ["gone_kowalczyk.jpg", *rest]
+        workspace.enroll(folder, table=write_table(tmp_path / "t.csv", header, *rows))
+
+    enrol("Kowalczyk, Quentin")
+    enrol("Lindqvist, Quentin")
+    details = replace(workspace.gallery.person("A7").details, name="Zybrowski, Quentin Xavier")
+    workspace.editing.set_details("A7", details)
+    names = "Quentin Kowalczyk, Quentin Lindqvist, Quentin X. Zybrowski, Zybrowski Quentin"
+    workspace.cases.create(Case("C1", notes=f"Saw {names} and Barnaby Fenwick"))
+    workspace.expunge("A7", "order")
+    enrol("Kowalczyk, Quentin")
+    text = everything_in(workspace.folder).lower()
+    words = ("quentin", "kowalczyk", "lindqvist", "zybrowski", "fenwick")
+    assert [word for word in words if word.encode() in text] == []
+
+
+def test_a_second_receipt_in_one_file_keeps_the_first(workspace, tmp_path):
+    workspace.backup(tmp_path / "b.zip")
+    for person in ("007", "008"):
+        workspace.expungement.save_receipts([workspace.expunge(person, "x")], tmp_path / "r.json")
+    Workspace.restore(tmp_path / "b.zip", tmp_path / "new", expungements=[tmp_path / "r.json"])
+    with Workspace(tmp_path / "new") as restored:
+        assert not {"007", "008"} & set(listing(restored))
