@@ -9,6 +9,7 @@ from sketchdesk.cli.context import SOME_SKIPPED, Commands, Context, table
 from sketchdesk.cli.query_options import parsed
 from sketchdesk.cli.searching import run_json, run_lines
 from sketchdesk.core.casework import Assessment, Case, Outcome
+from sketchdesk.core.errors import InputError
 
 _TEXTS = ("offence", "purpose", "examiner", "notes")
 
@@ -112,6 +113,8 @@ def run_again(context: Context) -> int:
 def review(context: Context) -> None:
     args, reviews = context.args, context.workspace().reviews
     context.workspace().cases.run(args.key)
+    if args.comment and not (args.flag or args.exclude or args.unmark or args.verdict):
+        raise InputError("a comment goes with --flag, --exclude, --unmark or --verdict")
     own = reviews.own(args.key, args.reviewer)
     for ranks, mark in ((args.flag, "flagged"), (args.exclude, "excluded"), (args.unmark, None)):
         for rank in ranks:

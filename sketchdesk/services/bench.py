@@ -35,7 +35,7 @@ class Bench:
         *,
         probed: Collection[str] = (),
     ) -> None:
-        self._matcher, self._progress, self._models = matcher, progress, matcher.models(progress)
+        self._progress, self._models = progress, matcher.models(progress)
         solved = read_pairs(Path(train), None, progress) if train else None
         self._pairs = solved.pairs if solved else ()
         self.gallery = FolderGallery(folder, person_from, self._models.describers, progress, probed)
@@ -44,17 +44,12 @@ class Bench:
             f"Best uses {name}: {version}." for name, version in self._models.versions.items()
         ]
         self.notes += self.gallery.notes
-        if solved:
-            seen = {pair.photo_hash for pair in solved.pairs}.intersection(
-                one.sha256 for one in self.gallery.photos
-            )
-            self.notes += (
-                [
-                    f"{len(seen)} training photos are also in the gallery, which flatters "
-                    "the figures."
-                ]
-                if seen
-                else []
+        active = matcher.trainings.active()
+        self._learned_from = self._pairs or (matcher.trainings.pairs(active) if active else ())
+        hashes = {one.sha256 for one in self.gallery.photos}
+        if seen := len(hashes.intersection(pair.photo_hash for pair in self._learned_from)):
+            self.notes.append(
+                f"{seen} training photos are also in the gallery, which flatters the figures."
             )
         self._features = cache(self._training_features)
 
@@ -83,9 +78,8 @@ class Bench:
         return partial(scorer.learned, fit(*self._features()), progress=self._progress)
 
     def _training_features(self) -> tuple[Matrix, Matrix]:
-        trainings, faces = self._matcher.trainings, self.gallery.faces
-        active = trainings.active()
-        if pairs := self._pairs or (trainings.pairs(active) if active else ()):
+        faces = self.gallery.faces
+        if pairs := self._learned_from:
             photos, sketches = [one.photo for one in pairs], [one.sketch for one in pairs]
             self.notes.append(f"MCCA and its baselines learned from {len(pairs)} solved pairs.")
         else:

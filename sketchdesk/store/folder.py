@@ -149,6 +149,8 @@ class Store:
             return
         if not is_backup and _holds_a_backup(path):
             raise InputError(f"{printable(path)} is a SketchDesk backup: choose another name")
+        if is_backup and path.suffix.lower() != ".zip" and not _holds_a_backup(path):
+            raise InputError(f"{printable(path)} exists and is no backup: choose another name")
         for key, request in self.db.rows("SELECT key, request FROM imports"):
             if (table := json.loads(request)["table"]) and is_same_file(path, table):
                 raise InputError(

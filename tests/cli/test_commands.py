@@ -131,3 +131,9 @@ def test_an_import_that_cannot_start_makes_no_workspace(command, sample, tmp_pat
     ):
         command("enroll", *arguments, "-w", tmp_path / "new", status=1)
     assert not (tmp_path / "new").exists()
+
+
+def test_a_comment_on_nothing_is_refused_and_not_dropped(desk, workspace, sample):
+    run = workspace.search(sample.sketch_of("007"))
+    refused = desk("review", run.key, "--reviewer", "Ruiz", "--comment", "alike", status=1)
+    assert "a comment goes with --flag" in refused.err

@@ -99,3 +99,10 @@ def test_retrieval_refuses_a_flat_folder(empty_workspace, sample, tmp_path):
     folder = place(sample, tmp_path / "flat", {"a.jpg": 1, "b.jpg": 2, "c.jpg": 3})
     with pytest.raises(InputError, match="in a folder of their own"):
         empty_workspace.evaluate.retrieval(folder)
+
+
+def test_testing_on_the_workspaces_own_training_pairs_is_pointed_out(empty_workspace, sample):
+    pairs = sample.pairs()
+    empty_workspace.train(pairs)
+    report = empty_workspace.evaluate.identification(pairs / "photos", pairs / "sketches")
+    assert any("flatters the figures" in note for note in report.notes)
