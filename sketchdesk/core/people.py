@@ -9,6 +9,13 @@ Sex: TypeAlias = Literal["M", "F", "X"]
 PhotoState: TypeAlias = Literal["enrolled", "attention", "removed", "undone", "expunged"]
 Landmarks: TypeAlias = tuple[tuple[float, float], ...]
 """Left eye, right eye and mouth centre, in the pixels of the decoded original."""
+EYE_COLOURS = (
+    "black", "blue", "brown", "green", "grey", "hazel", "maroon", "multicoloured", "pink",
+)  # fmt: skip
+HAIR_COLOURS = (
+    "bald", "black", "blond", "blue", "brown", "green", "grey", "orange", "pink", "purple", "red",
+    "sandy", "white",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

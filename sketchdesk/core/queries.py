@@ -91,6 +91,16 @@ class Filters:
     photo_until: date | None = None
     collections: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        """A program may give one word for several, one number for a range, or a date as text."""
+        for name, value in vars(self).items():
+            if name in ("eyes", "hair", "marks", "collections") and isinstance(value, str):
+                object.__setattr__(self, name, (value,))
+            elif name in ("age", "height_cm") and isinstance(value, int):
+                object.__setattr__(self, name, (value, value))
+            elif name in ("offence_date", "photo_from", "photo_until") and isinstance(value, str):
+                object.__setattr__(self, name, date.fromisoformat(value))
+
     def in_words(self) -> list[str]:
         """One phrase per filter that is set."""
         age_day = f" on {self.offence_date}" if self.offence_date else ""

@@ -50,7 +50,9 @@ class BookingReader:
 
 
 def _full_name(found: Mapping[str, str | None]) -> str | None:
-    if name := found.get("name"):
+    name, last = found.get("name"), found.get("last_name")
+    if name and (not last or f" {last} ".casefold() in f" {name} ".replace(",", " ").casefold()):
         return name
-    given = " ".join(filter(None, (found.get("first_name"), found.get("middle_name"))))
-    return ", ".join(filter(None, (found.get("last_name"), given))) or None
+    # Beside a surname that it lacks, a "name" is the given name.
+    given = " ".join(filter(None, (found.get("first_name") or name, found.get("middle_name"))))
+    return ", ".join(filter(None, (last, given))) or None

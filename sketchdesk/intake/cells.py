@@ -15,7 +15,8 @@ CERTAIN = ""
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _UNKNOWN = re.compile(
     r"[\W_0]*|x{2,}|#?n[/.]a\.?|na|nan|nat|nil|null|none|\\n|unk|unkn|unknown|missing"
-    r"|not (known|recorded|available|stated)|#(value!|ref!|name\?|div/0!)",
+    r"|tb[acd]|pending|unassigned|no id"
+    r"|not (known|recorded|available|stated|assigned)|#(value!|ref!|name\?|div/0!)",
     re.IGNORECASE,
 )
 _MARKS = str.maketrans("‘’′´`“”″–—‐−", "'''''\"\"\"----")

@@ -45,6 +45,7 @@ _MEANINGS = {
 }
 _SAME_WORDS = {"number": "no", "num": "no", "nbr": "no", "nr": "no", "#": "no", "color": "colour"}
 _DATE_PATTERN = re.compile(r"\b(dd|mm|yy(?:yy)?)\W?(dd|mm)\W?(dd|mm|yy(?:yy)?)\b")
+_NUMBER = re.compile(r"(?<=[a-z])[\s_#(-]*\d\d?\)?$")
 _BRACKETED = re.compile(r"[(\[].*")
 
 
@@ -86,6 +87,17 @@ def map_columns(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str, 
     return {field: columns[field] for field in FIELDS if field in columns}
 
 
+def further_file_columns(headers: Sequence[str], columns: Mapping[str, str]) -> list[str]:
+    """Such as "Photo 2" beside "Photo 1"."""
+    file = columns.get("file", "")
+    unused = [one for one in headers if one not in columns.values()]
+    return [one for one in unused if file and _unnumbered(one) == _unnumbered(file)]
+
+
+def _unnumbered(header: str) -> str:
+    return _NUMBER.sub("", simplified(header))
+
+
 def units_in(header: str) -> list[str]:
     words = _words(header)
     if len(words) > 2 and words[1] == "in":  # Height in cm.
@@ -118,4 +130,5 @@ def _meaning(header: str) -> tuple[str, int] | None:
         key = "".join(kept).replace("color", "colour").replace("number", "no")
         if key in _MEANINGS:
             return _MEANINGS[key]
-    return None
+    field, rank = _MEANINGS.get("".join(_words(_unnumbered(header))), ("", 0))
+    return (field, rank) if field == "file" else None

@@ -19,7 +19,8 @@ MOST_COLUMNS = 1000
 MOST_SHEETS = 50
 
 _BLANKS = " \t\r\n\0\x1a\xa0"
-_FOOTER = re.compile(r"\s*(?:(?:grand )?totals?\b[\s:\d]*(?:rows|records)?|```)\s*", re.IGNORECASE)
+_TOTAL = r"(?:grand )?(?:tota(?:ls?|le|al)|sum(?:me|a)?|gesamt(?:summe)?|anzahl|count)"
+_FOOTER = re.compile(rf"\s*(?:{_TOTAL}(?:[\s:][\s:\d]*)?(?:rows|records)?|```)\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

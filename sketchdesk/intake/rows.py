@@ -54,6 +54,8 @@ class RowReader:
             texts["height"] = f"{texts['height']}'{inches}"
         extra = {header: text for header, index in self._others if (text := cells[index].strip())}
         booking, problems = self._bookings.read(self.person(cells), texts, extra)
+        if "person" in self._fields and "file" in self._fields and booking == Booking():
+            problems.append("the row gives no id, so its photo is not joined to the row above's")
         fault = None
         if len(cells) > self._width and (problems or "".join(cells[self._width :]).strip()):
             fault = "the row has more cells than the header: put quotes around text with separators"

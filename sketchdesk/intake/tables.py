@@ -15,6 +15,7 @@ from sketchdesk.intake.layout import check_columns, open_table
 from sketchdesk.intake.options import OpenQuestionError, Question, TableOptions
 from sketchdesk.intake.packing import PackedList
 from sketchdesk.intake.rows import Row, RowReader
+from sketchdesk.intake.spelling_out import spelt_out
 
 __all__ = [
     "OpenQuestionError", "Preview", "Question", "Row", "Table", "TableOptions", "preview_table",
@@ -110,6 +111,7 @@ def _scan(
     path: Path, options: TableOptions, progress: Progress, *, keep: int, lenient: bool = False
 ) -> Table:
     layout, lines = open_table(path, options, lenient=lenient)
+    lines = spelt_out(layout, lines)
     position = {field: layout.headers.index(header) for field, header in layout.columns.items()}
     settled: dict[str, str | None] = {}
     unsettled = []

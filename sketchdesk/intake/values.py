@@ -9,30 +9,36 @@ from sketchdesk.intake.cells import choose, is_unknown, quoted, simplified, tidy
 from sketchdesk.intake.dates import date_readings
 from sketchdesk.intake.measures import height_readings, weight_readings
 
-EYE_COLOURS = (
-    "black", "blue", "brown", "green", "grey", "hazel", "maroon", "multicoloured", "pink",
-)  # fmt: skip
-HAIR_COLOURS = (
-    "bald", "black", "blond", "blue", "brown", "green", "grey", "orange", "pink", "purple", "red",
-    "sandy", "white",
-)  # fmt: skip
 YOUNGEST_AGE = 7
 """A two-digit birth year that would make someone younger belongs to the century before."""
 
+# NCIC's codes; then English, German, French, Spanish and Dutch.
 _COLOUR_SPELLINGS = {
-    "bald": "bal", "black": "blk bk", "blond": "bln blonde blnd", "blue": "blu",
-    "brown": "bro brn br brwn brunette", "green": "grn", "grey": "gry gy gray", "hazel": "haz hzl",
-    "maroon": "mar", "multicoloured": "mul multi multicolored multicolor", "orange": "ong",
-    "pink": "pnk", "purple": "ple", "red": "auburn ginger", "sandy": "sdy", "white": "whi wht",
-}  # fmt: skip
+    "bald": "bal glatze chauve calvo kaal",
+    "black": "blk bk schwarz noir noirs negro negros zwart",
+    "blond": "bln blonde blnd dunkelblond hellblond blonds rubio",
+    "blue": "blu blau bleu bleus azul azules blauw",
+    "brown": "bro brn br brwn brunette braun dunkelbraun hellbraun brun bruns marron chatain "
+    "castano marrones bruin",
+    "green": "grn grun vert verts verde verdes groen",
+    "grey": "gry gy gray grau gris grises canoso grijs",
+    "hazel": "haz hzl noisette avellana",
+    "maroon": "mar",
+    "multicoloured": "mul multi multicolored multicolor",
+    "orange": "ong",
+    "pink": "pnk",
+    "purple": "ple",
+    "red": "auburn ginger rot roux pelirrojo rood",
+    "sandy": "sdy",
+    "white": "whi wht weiss blanc blancs blanco wit",
+}
 _COLOURS = {
     spelling: name
     for name, spellings in _COLOUR_SPELLINGS.items()
     for spelling in (name, *spellings.split())
 }
-_SHADE = re.compile(r"^(?:dark|dk|light|lt|medium|med)\b\W*")
 _SEX_SPELLINGS: dict[Sex | None, str] = {
-    "M": "m male man masculine mannlich masculin masculino homme hombre",
+    "M": "m h male man masculine mannlich masculin masculino homme hombre",
     "F": "f female woman feminine w weiblich feminin femenino femme mujer",
     "X": "x nonbinary non-binary nb other diverse divers intersex",
     None: "u unspecified",
@@ -55,6 +61,8 @@ def parse_birth_date(text: str, order: str | None = None) -> date | None:
 
 def parse_height(text: str, unit: str | None = None) -> int | None:
     """Centimetres. `unit` applies to bare numbers."""
+    if unit == "ft-in" and re.fullmatch(r"[3-7][.,]1", text.strip()):  # spreadsheets trim 5.10
+        raise InputError(f"{quoted(text)} could end in one inch or in ten: write it like 5'10\"")
     return choose(height_readings(text), unit, text, "a height", "write 180 cm or 5'11\"")
 
 
@@ -71,11 +79,11 @@ def parse_sex(text: str) -> Sex | None:
 
 
 def colour(text: str) -> str | None:
-    """One of EYE_COLOURS or HAIR_COLOURS if the text names one, or else the text in lower case."""
-    word = tidy(text).lower()
-    if is_unknown(word):
+    """The known colours that the text names, as in "black/grey"; or else it in lower case."""
+    if is_unknown(text := tidy(text).lower()):
         return None
-    return _COLOURS.get(_SHADE.sub("", word).rstrip("."), word)
+    named = (_COLOURS.get(word) for word in re.findall("[a-z]+", simplified(text)))
+    return "/".join(dict.fromkeys(filter(None, named))) or text
 
 
 def parse_text(text: str) -> str | None:

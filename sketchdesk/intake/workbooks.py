@@ -61,9 +61,8 @@ class Workbook:
                 cells = [one if isinstance(one, str) else _text(one) for one in values]
                 for column, number_format in padded.get(row, {}).items():
                     index = column - left
-                    if 0 <= index < len(cells) and cells[index].isdigit():
-                        shown = xlsx.as_shown(cells[index], number_format)
-                        cells[index] = cells[index] if isinstance(values[index], str) else shown
+                    if 0 <= index < len(cells) and not isinstance(values[index], str):
+                        cells[index] = xlsx.as_shown(cells[index], number_format)
                 # A cell merged over a person's rows speaks for each of them.
                 for index, bottom in merged_down.get(row, ()):
                     if 0 <= index < len(cells):

@@ -15,7 +15,8 @@ _MOST_TREE_BYTES = 30_000_000
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)""")
 _CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*")
 _STYLE = re.compile(rb"""\ss=["'](\d+)""")
-_PADDED = re.compile(r'(?:"[^"0]*"|\\[^0]|[-/ ]|0)*')
+_PADDED = re.compile(r'(?:"[^"0]*"|\\[^0]|[-/ ]|0)*|0\.00')
+_BUILT_IN: dict[str | None, str] = {"2": "0.00"}
 
 
 def check_cell_count(count: int) -> None:
@@ -58,7 +59,11 @@ def inspect_sheet(archive: ZipFile, sheet: str) -> dict[int, dict[int, str]]:
 
 
 def as_shown(digits: str, number_format: str) -> str:
-    """7 under the format 000 is 007."""
+    """7 under the format 000 is 007, and 5.1 under 0.00 is 5.10, as in 5 ft 10 in."""
+    if number_format == "0.00":
+        return re.sub(r"^\d\.\d$", r"\g<0>0", digits)
+    if not digits.isdigit():
+        return digits
     spare = len(digits) - number_format.count("0")
     digits = digits.zfill(number_format.count("0"))
     groups = iter([digits[: max(spare, 0) + 1], *digits[max(spare, 0) + 1 :]])
@@ -87,12 +92,12 @@ def _sheet_part(archive: ZipFile, name: str) -> str:
 
 
 def _padding_formats(archive: ZipFile) -> dict[bytes, str]:
-    codes = {
+    codes = _BUILT_IN | {
         one.get("numFmtId"): code
         for one in _elements(archive, "xl/styles.xml", "{*}numFmts/{*}numFmt")
         if "00" in (code := one.get("formatCode", "")) and _PADDED.fullmatch(code)
     }
-    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/{*}xf") if codes else []
+    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/{*}xf")
     return {
         b"%d" % index: codes[style.get("numFmtId")]
         for index, style in enumerate(styles)

@@ -13,6 +13,7 @@ from sketchdesk.intake.folders import SourceFile
 from sketchdesk.matching.builtin import CODE, TEMPLATE_BYTES, builtin_model
 from sketchdesk.services.arrivals import Arrival, conflict, is_held_back, known_photos
 from sketchdesk.services.preparing import Prepared
+from sketchdesk.services.updating import SOMEONE_ELSE, contradicts, updated
 from sketchdesk.store.changes import Recorder
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
@@ -72,12 +73,14 @@ class Admission:
         if arrival.prepared is None:
             return self._note("skipped", arrival, "the gallery changed meanwhile: import it again")
         problem = arrival.prepared.problem or arrival.doubt
+        if self._is_stranger(arrival):
+            problem = SOMEONE_ELSE
         if known:
             problem = "the same photo is in the gallery under another id"
         return self._add(arrival, arrival.prepared, problem)
 
     def _add(self, arrival: Arrival, prepared: Prepared, problem: str | None) -> str:
-        person = self._person_for(arrival)
+        person = self._person_for(arrival, trusted=problem != SOMEONE_ELSE)
         key = self._db.insert(
             "photos",
             person=person,
@@ -114,10 +117,12 @@ class Admission:
             if not photo["placed"]:
                 person = self._take_given_id(key, person, booking.person)
         self._recorder.photo(key, **self._photo_details(booking))
-        if not photo["placed"]:
-            self._update_details(person, booking)
-        elif owner := self._store.people.key_with("given_id", booking.person):
-            self._update_details(owner, booking)
+        is_in_doubt = photo["placed"] or photo["reason"] == SOMEONE_ELSE
+        owner = (
+            self._store.people.key_with("given_id", booking.person) if photo["placed"] else person
+        )
+        if owner and not (is_in_doubt and self._is_stranger(arrival)):
+            self._update_details(owner, arrival, key)
         self._refresh_source(arrival, photo)
         self._collect(person)
         if photo["state"] == "attention":
@@ -159,23 +164,29 @@ class Admission:
         self._recorder.move_photo(photo, owner)
         return int(owner)
 
-    def _person_for(self, arrival: Arrival) -> int:
+    def _is_stranger(self, arrival: Arrival) -> bool:
+        people, booking = self._store.people, arrival.booking
+        owner = people.key_with("given_id", booking.person)
+        return bool(owner and contradicts(details_of(people.row(owner)), booking.details))
+
+    def _person_for(self, arrival: Arrival, *, trusted: bool) -> int:
         booking, people = arrival.booking, self._store.people
         column: Literal["given_id", "folder"] = "given_id" if booking.person else "folder"
         value = booking.person or arrival.folder
         known = value and people.key_with(column, value)
         if known:
-            self._update_details(known, booking)
+            if trusted:
+                self._update_details(known, arrival, None)
             return people.survivor(known)
         wanted = booking.person or arrival.file.person
         return people.add(wanted, **{column: value}, **detail_columns(booking.details))
 
-    def _update_details(self, person: int, booking: Booking) -> None:
+    def _update_details(self, person: int, arrival: Arrival, photo: int | None) -> None:
         """Take what the row knows, except where a user has edited the field."""
-        if booking.details == Booking().details:
+        if arrival.booking.details == Booking().details:
             return
         row = self._store.people.row(person)
-        details = replace(booking.details, extra={**details_of(row).extra, **booking.details.extra})
+        details = updated(self._store, person, details_of(row), arrival, photo)
         edited = row["edited"].split()
         columns = detail_columns(details).items()
         self._recorder.person(

@@ -1,5 +1,6 @@
 """Which photos a search may look at."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, get_args
@@ -8,7 +9,7 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Sex
+from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS, Sex
 from sketchdesk.core.plain import to_json
 from sketchdesk.core.queries import Filters
 from sketchdesk.store.database import LISTED, Database
@@ -63,6 +64,12 @@ def _or_unknown(column: str, test: str, *values: Any) -> Clause:
     return f"{column} IS NULL OR ({test})", list(values)
 
 
+def _names_any(column: str, colours: Collection[str]) -> str:
+    return (
+        "(" + " OR ".join([f"instr('/' || {column} || '/', '/' || ? || '/')"] * len(colours)) + ")"
+    )
+
+
 def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
     clauses = []
     if filters.sex:
@@ -81,10 +88,14 @@ def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
         clauses.append(
             _or_unknown("height_cm", "height_cm BETWEEN ? AND ?", low - margin, high + margin)
         )
-    for column, colours in (("eyes", filters.eyes), ("hair", filters.hair)):
-        if colours:  # "brown" also keeps "dark brown"
-            test = " OR ".join([f"instr({column}, ?)"] * len(colours))
-            clauses.append(_or_unknown(column, test, *colours))
+    for column, wanted, known in (
+        ("eyes", filters.eyes, set(EYE_COLOURS) - {"multicoloured"}),
+        ("hair", filters.hair, set(HAIR_COLOURS)),
+    ):
+        if colours := [one for text in wanted for one in text.split("/")]:
+            # Words such as "dark" or "dyed" name no colour, and rule nobody out.
+            test = f"{_names_any(column, colours)} OR NOT {_names_any(column, known)}"
+            clauses.append(_or_unknown(column, test, *colours, *known))
     for word in words_of(" ".join(filters.marks)):
         clauses.append(_or_unknown("marks", "has_word(marks, ?)", word))
     if filters.collections:

@@ -274,3 +274,60 @@ def test_mutated_workbooks_give_rows_or_an_input_error(read, mutations, part):
         for new in mutations(xml, 80, b'<>"/ AZ019')
     )
     assert outcomes(read, contents) == {True, "refused"}
+
+
+def details(table, field):
+    return [getattr(row.booking.details, field) for row in table]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("John", "Smith, John"), ("John Smith", "John Smith"), ("", "Smith")]
+)
+def test_a_name_beside_a_surname_loses_neither(read, name, expected):
+    assert details(read(f"File,Name,Surname\na.jpg,{name},Smith"), "name") == [expected]
+
+
+@pytest.mark.parametrize("sexes", ["HM", "HF", "MF"])
+def test_the_letters_for_sex_are_read_with_their_column(read, sexes):
+    table = read("Archivo;Sexo\n" + "".join(f"a.jpg;{sex}\n" for sex in sexes))
+    assert details(table, "sex") == ["M", "F"]
+
+
+@pytest.mark.parametrize(
+    ("header", "values"), [("DOB (ddmmyy)", [10384]), ("DOB", [10384, 250384])]
+)
+def test_a_date_of_six_digits_gets_back_the_zero_that_a_number_loses(read, header, values):
+    table = read(workbook(List=[["File", header], *(["a.jpg", one] for one in values)]))
+    assert details(table, "birth_date")[0] == date(1984, 3, 1)
+
+
+def test_five_feet_ten_as_a_number_is_never_five_feet_one(read):
+    def prepare(book, sheet):
+        sheet.write(2, 2, 5.1, book.add_format({"num_format": "0.00"}))
+
+    rows = [["File", "Height"], ["a.jpg", 5.1], ["b.jpg", 5.1], ["c.jpg", 5.11]]
+    table = read(workbook(prepare, List=rows), height_unit="ft-in")
+    assert details(table, "height_cm") == [178, None, 180]
+    assert "one inch or in ten" in table[1].problems[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'ID,Name,Photo 1,Photo 2\nP1,Ann,a.jpg,b.jpg\nP2,Bo,"c, d.jpg",',
+        'ID,Name,Photo,Photo\nP1,Ann,a.jpg,b.jpg\nP2,Bo,,"c, d.jpg"',
+        'ID,Name,Photo\nP1,Ann,a.jpg; b.jpg\nP2,Bo,"c, d.jpg"\nSumme,2',
+        'ID,Name,Photo\nP1,Ann,a.jpg\n"""",ditto,b.jpg\nP2,Bo,"c, d.jpg"',
+    ],
+)
+def test_a_person_may_have_several_photos_in_a_row_or_by_ditto_marks(read, content):
+    ann, bo = Booking("P1", Details("Ann")), Booking("P2", Details("Bo"))
+    pairs = [(row.file, row.booking) for row in read(content)]
+    assert pairs == [("a.jpg", ann), ("b.jpg", ann), ("c, d.jpg", bo)]
+
+
+def test_placeholders_join_nobody_and_a_bare_row_is_reported(read):
+    table = read("ID,Name,Photo\nTBD,Ann,a.jpg\nPending,Bo,b.jpg\n,,c.jpg")
+    assert [(row.booking.person, len(row.problems)) for row in table] == [
+        (None, 0), (None, 0), (None, 1),
+    ]  # fmt: skip

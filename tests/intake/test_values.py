@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
 from sketchdesk.intake import values
 from sketchdesk.intake.values import colour, parse_date, parse_height, parse_sex, parse_weight
 
@@ -100,7 +101,7 @@ def test_sexes_and_colours():
     assert [colour(text) for text in ("GRY", "BLN", "Salt & Pepper")] == [
         "grey", "blond", "salt & pepper",
     ]  # fmt: skip
-    assert all(colour(name.upper()) == name for name in values.EYE_COLOURS + values.HAIR_COLOURS)
+    assert all(colour(name.upper()) == name for name in EYE_COLOURS + HAIR_COLOURS)
 
 
 @pytest.mark.parametrize("parse", PARSERS[:4])

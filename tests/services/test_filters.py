@@ -84,3 +84,20 @@ def test_a_date_chooses_among_one_persons_photos(workspace, sample, tmp_path):
 def test_a_single_value_is_not_worded_as_a_range():
     filters = Filters(age=(30, 30), height_cm=(180, 180))
     assert filters.in_words() == ["age 30 ± 5", "height 180 ± 8 cm"]
+
+
+def test_a_colour_however_written_keeps_its_person(empty_workspace, sample, tmp_path):
+    hair = ["BLK/GRY", "Gray or Partially Gray", "grau", "salt and pepper", "Schwarz", "coloured"]
+    folder = place(sample, tmp_path / "in", {f"{n}.jpg": n for n in range(1, 7)})
+    rows = ([f"{n}.jpg", n, text] for n, text in enumerate(hair, 1))
+    empty_workspace.enroll(
+        folder, table=write_table(tmp_path / "t.csv", ["file", "id", "hair"], *rows)
+    )
+    for wanted, people in (("gray", "12346"), ("black", "1456"), ("red", "46")):
+        run = empty_workspace.search(sample.sketch_of("001"), filters=Filters(hair=(wanted,)))
+        assert sorted(ranked(run)) == list(people)
+
+
+def test_one_word_is_not_split_into_letters():
+    given = Filters(marks="scar", age=30, photo_from="2020-01-02")
+    assert given == Filters(marks=("scar",), age=(30, 30), photo_from=date(2020, 1, 2))

@@ -98,3 +98,44 @@ def test_only_lasting_changes_to_known_people_count_as_updates(empty_workspace, 
         return empty_workspace.enroll(folder, table=table).updated
 
     assert [updated(name) for name in ("Bo", "Bo", "Bob")] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("names", [("a.jpg", "b.jpg"), ("b.jpg", "a.jpg")])
+def test_the_latest_booking_leads_and_marks_add_up(empty_workspace, sample, tmp_path, names):
+    folder = place(sample, tmp_path / "in", dict(zip(names, (1, (1, 1)), strict=True)))
+    table = write_table(
+        tmp_path / "t.csv",
+        ["file", "id", "hair", "eyes", "marks", "booking date"],
+        [names[0], "P1", "GRY", "", "tattoo", "2025-01-02"],
+        [names[1], "P1", "BLK", "BRO", "scar", "2001-05-06"],
+    )
+    empty_workspace.enroll(folder, table=table)
+    known, edits = empty_workspace.gallery.person("P1").details, empty_workspace.audit("edit")
+    assert (known.hair, known.eyes) == ("grey", "brown")
+    assert set(known.marks.split("; ")) == {"tattoo", "scar"}
+    empty_workspace.enroll(folder, table=table)
+    assert empty_workspace.audit("edit") == edits
+
+
+def test_a_stranger_under_the_same_id_is_set_aside_but_an_alias_is_not(
+    empty_workspace, sample, tmp_path
+):
+    workspace = empty_workspace
+    folder = place(sample, tmp_path / "in", {"a.jpg": 1, "b.jpg": (1, 1), "c.jpg": 2})
+    table = write_table(
+        tmp_path / "t.csv",
+        ["file", "id", "name", "sex", "born"],
+        ["a.jpg", "P1", "Jack Smythe", "M", "1960-01-02"],
+        ["b.jpg", "P1", "John Smith", "M", "1960-01-02"],
+        ["c.jpg", "P1", "Mary Jones", "F", "1999-05-06"],
+    )
+    for _ in range(2):
+        (note,) = workspace.enroll(folder, table=table).skipped
+        assert "another name" in note.reason
+        assert listing(workspace) == {"P1": ["a.jpg", "b.jpg"]}
+        assert workspace.gallery.person("P1").details.name == "John Smith"
+    (photo,) = workspace.gallery.needing_attention()
+    workspace.editing.set_face(photo.key, photo.points)
+    workspace.editing.split([photo.key], "P2")
+    workspace.enroll(folder, table=table)
+    assert workspace.gallery.person("P1").details.name == "John Smith"

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
 from sketchdesk.core.queries import Filters
 from sketchdesk.gui.common.fields import (
     SeveralOf,
@@ -16,7 +17,7 @@ from sketchdesk.gui.common.fields import (
     text_field,
 )
 from sketchdesk.gui.common.widgets import column, label, loose_label, row
-from sketchdesk.intake.values import EYE_COLOURS, HAIR_COLOURS, parse_date, parse_height
+from sketchdesk.intake.values import parse_date, parse_height
 
 Value = TypeVar("Value")
 _SEXES = {None: "Any", "M": "Male", "F": "Female", "X": "X"}
