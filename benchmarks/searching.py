@@ -4,6 +4,7 @@ python -m benchmarks.searching WORKSPACE SKETCHES
 """
 
 import json
+import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -59,12 +60,19 @@ def logging_ms(workspace, paths):
     return whole, sorted(spent)[len(spent) // 2]
 
 
+def evict(folder):
+    """In another process: closing the database here would drop SQLite's locks."""
+    for path in (folder / "workspace.sqlite", *folder.glob("templates/*/templates.bin")):
+        subprocess.run(["dd", f"if={path}", "iflag=nocache", "count=0", "status=none"], check=True)
+
+
 def main(folder, sketches):
     paths = images(Path(sketches))[:40]
     with Workspace(folder) as workspace:
         figures = {"first search": 1000 * seconds(workspace.search, paths[0])}
+        evict(Path(folder))
+        figures["template to top 50, from the disk"] = template_to_list(workspace, paths)
         figures["template to top 50"] = template_to_list(workspace, paths)
-        figures["search, new image"] = median_ms(workspace.search, paths)
         figures["search"], figures["of which logging"] = logging_ms(workspace, paths)
         figures["3 images"] = median_ms(
             lambda index: workspace.search(*paths[index : index + 3]), range(10)

@@ -1,6 +1,7 @@
 """A memory-mapped file with one fixed-size row per photo key."""
 
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -98,6 +99,9 @@ class RowFile:
         """Scattered reads through the map would pull in, and keep, far more than their rows."""
         found = np.zeros((len(keys), self.width), np.int8)
         with open(self.path, "rb", buffering=0) as file:
+            if sys.platform == "linux":  # the disk then fetches uncached rows side by side
+                for start in (keys * self._stride).tolist():
+                    os.posix_fadvise(file.fileno(), start, self.width, os.POSIX_FADV_WILLNEED)
             for key, row in zip(keys.tolist(), found, strict=True):
                 file.seek(key * self._stride)
                 file.readinto(row.data)
