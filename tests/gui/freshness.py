@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.gui.common.widgets import Notice
+from sketchdesk.core.casework import DEFAULT_CASE
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.gui.search.searcher import Searcher
 from sketchdesk.gui.search.settings_bar import SettingsBar
@@ -45,10 +45,12 @@ class Freshness:
         mode = _named(page, "What the images show").currentData()
         asked = page.findChild(SettingsBar).query(query.tiles, mode)
         day = asked.filters.offence_date or query.filters.offence_date
-        notices = (one.text() for one in page.findChildren(Notice))
-        set_aside = any("cleared for the next search" in text for text in notices)
+        # With another case in the box, the filters are cleared for its first search.
+        case = _named(page, "Case").currentText().strip() or DEFAULT_CASE
+        set_aside = case.casefold() != self._run.case.casefold()
         filters = query.filters if set_aside else replace(asked.filters, offence_date=day)
-        assert query == replace(asked, filters=filters)
+        asked = replace(asked, filters=filters)
+        assert query == asked, (replace(query, tiles=()), replace(asked, tiles=()))
         assert strip.count() == len(query.tiles)
         used, shown = query.tiles[strip.currentRow()], page.findChild(FaceEditor).tile()
         edits = replace(shown.edits, points=shown.edits.points or used.edits.points)

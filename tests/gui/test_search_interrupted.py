@@ -1,11 +1,14 @@
 """Answers that arrive between two of the user's events on the Search page."""
 
+from collections import Counter
+
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from sketchdesk.gui.editor import face_editor
 from sketchdesk.gui.search import incoming
 from tests.gui.actions import click, click_card, control, drop_files, shown_text, type_into
+from tests.gui.freshness import Freshness
 from tests.gui.gallery_user import User
 from tests.gui.search_user import Desk
 
@@ -167,3 +170,18 @@ def test_a_faceless_image_arriving_in_mid_drag(window, sample, qtbot, hold):
     QTest.mouseRelease(canvas, LEFT, pos=at)
     desk.wait()
     assert (canvas.tool, canvas.points()) == ("place", ())
+
+
+def test_filters_set_aside_during_a_search_are_said_to_be(window, workspace, sample, qtbot, hold):
+    desk, freshness = Desk(window, qtbot), Freshness(window, Counter())
+    desk.drop(sample.sketch_of("007"))
+    desk.click("Filters")
+    gate = hold(workspace.searching, "run")
+    type_into(desk.page, "Words in marks", "scar\r")
+    type_into(desk.page, "Case", "24/200")
+    control(desk.page, "Image").setFocus()
+    gate.set()
+    desk.wait()
+    freshness.check()
+    assert control(desk.page, "Words in marks").text() == ""
+    assert desk.shows("They are cleared for the next search.")

@@ -14,6 +14,8 @@ from sketchdesk.gui.common.widgets import Notice, button, column, label, row, ti
 from sketchdesk.gui.search.filter_form import FilterForm
 from sketchdesk.gui.session import Session
 
+_SET_ASIDE = "They are cleared for the next search."
+
 
 class SettingsBar(QWidget):
     changed = Signal()
@@ -42,6 +44,7 @@ class SettingsBar(QWidget):
         return Query(tiles, method, mode, filters, self._top.value())
 
     def show_query(self, query: Query) -> None:
+        self.forget_old_filters()
         self.blockSignals(True)
         choose(self._method, query.method)
         self._top.setValue(query.top)
@@ -64,7 +67,10 @@ class SettingsBar(QWidget):
             text += (
                 f" They removed {run.filtered_out:,} of {run.filtered_out + run.people:,} people."
             )
-        self._active.warn(text, "Clear filters", self._clear)
+        if run and self._aside:
+            self._active.inform(f"{text} {_SET_ASIDE}")
+        else:
+            self._active.warn(text, "Clear filters", self._clear)
 
     def set_filters_aside(self) -> None:
         """One case's witness says nothing about another case. Nothing is searched again."""
@@ -72,7 +78,7 @@ class SettingsBar(QWidget):
             self._aside = self._form.filters()
         self._form.show_filters(Filters())
         if shown := self._active.text():
-            self._active.inform(f"{shown} They are cleared for the next search.")
+            self._active.inform(f"{shown} {_SET_ASIDE}")
 
     def restore_filters(self) -> None:
         if self._aside:
