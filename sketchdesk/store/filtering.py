@@ -70,6 +70,14 @@ def _names_any(column: str, colours: Collection[str]) -> str:
     )
 
 
+def _colour_clause(column: str, wanted: list[str], known: set[str]) -> Clause:
+    """Words such as "dark" or "dyed" name no colour, and rule nobody out."""
+    test = f"{_names_any(column, wanted)} OR NOT {_names_any(column, known)}"
+    # Nearly everyone who is ruled out has one plain colour, which is far quicker to look up.
+    plain = to_json(list(known.difference(wanted)))
+    return _or_unknown(column, f"{column} NOT IN {LISTED} AND ({test})", plain, *wanted, *known)
+
+
 def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
     clauses = []
     if filters.sex:
@@ -93,9 +101,7 @@ def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
         ("hair", filters.hair, set(HAIR_COLOURS)),
     ):
         if colours := [one for text in wanted for one in text.split("/")]:
-            # Words such as "dark" or "dyed" name no colour, and rule nobody out.
-            test = f"{_names_any(column, colours)} OR NOT {_names_any(column, known)}"
-            clauses.append(_or_unknown(column, test, *colours, *known))
+            clauses.append(_colour_clause(column, colours, known))
     for word in words_of(" ".join(filters.marks)):
         clauses.append(_or_unknown("marks", "has_word(marks, ?)", word))
     if filters.collections:
