@@ -26,7 +26,7 @@ def recent_workspaces() -> list[Path]:
 
 
 def remember_workspace(folder: Path) -> None:
-    folders = [folder, *(one for one in recent_workspaces() if one != folder)]
+    folders = [folder, *(one for one in recent_workspaces() if one != folder and one.is_dir())]
     user_settings().setValue("recent", json.dumps(list(map(str, folders[:_RECENT]))))
 
 
