@@ -1,9 +1,9 @@
 """Who is in the gallery. Unknown values are None; none of them is inferred from a face."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 Sex: TypeAlias = Literal["M", "F", "X"]
 PhotoState: TypeAlias = Literal["enrolled", "attention", "removed", "undone", "expunged"]
@@ -40,6 +40,14 @@ class Booking:
     details: Details = field(default_factory=Details)
     photo_date: date | None = None
     number: str | None = None
+
+
+Record = TypeVar("Record", Booking, Details)
+
+
+def overlaid(record: Record, other: Record) -> Record:
+    """`other` wins wherever it says anything."""
+    return replace(record, **{name: value for name, value in vars(other).items() if value})
 
 
 @dataclass(frozen=True)

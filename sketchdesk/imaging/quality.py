@@ -44,8 +44,9 @@ def looks_drawn(pixels: Pixels, face: Face) -> bool:
         tint = (inner.reshape(-1, 3).mean(axis=0) + 1) / paper
         if tint.max() > 1.15 * tint.min():
             return face.drawn > 2
-    middle, bright = np.percentile(to_grey(inner), (50, 90))
+    grey = to_grey(crop)
+    middle, bright = np.percentile(grey[_INNER_FACE], (50, 90))
     # In dim light, paper shows only as highlights that are nearly as bright as the margins.
-    margins = np.percentile(to_grey(crop)[:, _MARGINS], 90) + 1
+    margins = np.percentile(grey[:, _MARGINS], 90) + 1
     is_bare = middle > 0.79 * bright and (bright > 205 or 0.83 < bright / margins < 1)
     return face.drawn > (-6.5 if is_bare else -3)

@@ -34,6 +34,11 @@ class Layout:
     questions: tuple[Question, ...] = ()
 
     @property
+    def positions(self) -> dict[str, int]:
+        """Each field's column, from 0."""
+        return {field: self.headers.index(header) for field, header in self.columns.items()}
+
+    @property
     def names_photos(self) -> bool:
         return "file" in self.columns or "person" in self.columns
 

@@ -28,7 +28,7 @@ class RowReader:
     def __init__(self, layout: Layout, bookings: BookingReader, *, zero_is_an_id: bool) -> None:
         self._bookings, self._zero_is_an_id = bookings, zero_is_an_id
         self._width = len(layout.headers)
-        self._fields = {field: layout.headers.index(one) for field, one in layout.columns.items()}
+        self._fields = layout.positions
         self._others = [
             (header, index)
             for index, header in enumerate(layout.headers)
@@ -44,7 +44,6 @@ class RowReader:
         return text if is_id else None
 
     def read(self, line: int, cells: list[str]) -> Row:
-        cells = cells + [""] * (self._width - len(cells))
         texts = {field: cells[index] for field, index in self._fields.items()}
         texts.pop("file", None)
         texts.pop("person", None)

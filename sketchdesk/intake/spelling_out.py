@@ -16,9 +16,9 @@ _SIX_DIGITS = re.compile(r"\d{6}(?:\.0+)?|.*\b(?:ddmmyy|mmddyy|yymmdd)\b.*")
 
 
 def spelt_out(layout: Layout, lines: Iterator[Line]) -> Iterator[Line]:
-    """A line that names several photos becomes a line for each."""
+    """Each line gets a cell for every header. One that names several photos comes for each."""
     head = list(islice(lines, _TELLING_ROWS))
-    place = {field: layout.headers.index(header) for field, header in layout.columns.items()}
+    place = layout.positions
 
     def texts(field: str) -> set[str]:
         index = place.get(field, len(layout.headers))

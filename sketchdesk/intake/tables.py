@@ -112,7 +112,7 @@ def _scan(
 ) -> Table:
     layout, lines = open_table(path, options, lenient=lenient)
     lines = spelt_out(layout, lines)
-    position = {field: layout.headers.index(header) for field, header in layout.columns.items()}
+    position = layout.positions
     settled: dict[str, str | None] = {}
     unsettled = []
     for one in conventions():
@@ -159,4 +159,4 @@ def _scan(
 
 
 def _column(batch: list[tuple[int, list[str]]], index: int) -> list[str]:
-    return [cells[index] if index < len(cells) else "" for _, cells in batch]
+    return [cells[index] for _, cells in batch]

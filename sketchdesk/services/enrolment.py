@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
 from sketchdesk.core.parallel import ordered_map
-from sketchdesk.core.people import Booking, Details
+from sketchdesk.core.people import Booking, overlaid
 from sketchdesk.core.progress import Progress
 from sketchdesk.intake.folders import PersonFrom, SourceFile, walk
 from sketchdesk.intake.nist import NIST_FIELDS, load_nist_fields
@@ -29,7 +28,6 @@ _BATCH_SECONDS = 0.7
 _STAGE = "Enrolling"
 _SEVERAL_PAGES = "the table's row names one person, but several pages of this file show a face"
 
-Record = TypeVar("Record", Booking, Details)
 Entry = tuple[SourceFile, Booking | None]
 
 
@@ -138,8 +136,8 @@ class Enrolment:
         if picture.part or picture.booking:  # a file that holds several people is never kept whole
             arrival = replace(arrival, part=picture.part, source=None, stamp=None)
         if picture.booking:
-            details = _overlaid(picture.booking.details, arrival.booking.details)
-            booking = replace(_overlaid(picture.booking, arrival.booking), details=details)
+            details = overlaid(picture.booking.details, arrival.booking.details)
+            booking = replace(overlaid(picture.booking, arrival.booking), details=details)
             arrival = replace(arrival, booking=booking, remark=None)
         if picture.skip:
             return replace(arrival, skip=picture.skip)
@@ -157,11 +155,6 @@ class Enrolment:
         if arrival.prepared is None and self._has_copy(arrival, False):
             return arrival
         return replace(arrival, staged=self._store.originals.stage(picture.data))
-
-
-def _overlaid(record: Record, row: Record) -> Record:
-    """The table's row wins wherever it says anything."""
-    return replace(record, **{name: value for name, value in vars(row).items() if value})
 
 
 def _stamp(source: str) -> int | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sketchdesk.core.people import Details
+from sketchdesk.core.people import Details, overlaid
 from sketchdesk.services.arrivals import Arrival
 from sketchdesk.store.folder import Store
 from sketchdesk.store.people import words_of
@@ -38,7 +38,7 @@ def updated(
         return photo is not None and key > photo
 
     weaker, stronger = (given, known) if any(is_later(*one) for one in others) else (known, given)
-    details = replace(weaker, **{name: value for name, value in vars(stronger).items() if value})
+    details = overlaid(weaker, stronger)
     if others and known.marks and given.marks:
         is_new = given.marks.casefold() not in known.marks.casefold()
         details = replace(details, marks=f"{known.marks}; {given.marks}" if is_new else known.marks)

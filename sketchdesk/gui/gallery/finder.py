@@ -49,11 +49,10 @@ class Finder(QObject):
 
     @Slot()
     def _forget(self) -> None:
-        """The text may be the erased name. Whoever is selected stays so."""
+        """The text may be the erased name. The reload that follows keeps the selection."""
         self.text.blockSignals(True)
         self.text.setText("")
         self.text.blockSignals(False)
-        self.reload()
 
     @Slot()
     def _enter_grid(self) -> None:

@@ -74,11 +74,12 @@ class History(QObject):
     @Slot()
     def undo(self) -> None:
         def take_back(_: Progress) -> _Step | None:
-            for step in self._steps[-1:]:
-                del self._steps[-1:]
-                step.undo()
-                return step
-            return None
+            try:
+                step = self._steps.pop()
+            except IndexError:
+                return None
+            step.undo()
+            return step
 
         def tell(step: _Step | None) -> None:
             self.notice.inform(f"Undone: {step.summary}." if step else "There is nothing to undo.")

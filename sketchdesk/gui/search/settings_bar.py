@@ -44,7 +44,6 @@ class SettingsBar(QWidget):
         return Query(tiles, method, mode, filters, self._top.value())
 
     def show_query(self, query: Query) -> None:
-        self.forget_old_filters()
         self.blockSignals(True)
         choose(self._method, query.method)
         self._top.setValue(query.top)
