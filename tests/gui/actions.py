@@ -65,13 +65,15 @@ def settle(window, qtbot, timeout=60_000):
         qtbot.waitUntil(lambda: not window.session.jobs.running, timeout=timeout)
 
 
-def click_card(grid, position):
-    grid.scrollTo(grid.index_of(position))
-    QTest.mouseClick(
-        grid.viewport(),
-        Qt.MouseButton.LeftButton,
-        pos=grid.visualRect(grid.index_of(position)).center(),
-    )
+def click_card(grid, position, modifier=Qt.KeyboardModifier.NoModifier):
+    grid.scrollTo(index := grid.index_of(position))
+    centre = grid.visualRect(index).center()
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, modifier, centre)
+
+
+def spot(editor, point):
+    """Where the crop panel shows a point of its image."""
+    return control(editor, "Image").to_view().map(QPointF(*point)).toPoint()
 
 
 def expunge_elsewhere(window, qtbot, person):

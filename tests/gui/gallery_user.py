@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from tests.gui.actions import click, control, settle, type_into
+from tests.gui.actions import click, click_card, control, settle, type_into
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -52,10 +52,7 @@ class User:
     def select(self, *titles, name="People"):
         grid, modifier = control(self.page, name), Qt.KeyboardModifier.NoModifier
         for title in titles:
-            index = grid.index_of(self.titles(name).index(title))
-            grid.scrollTo(index)
-            spot = grid.visualRect(index).center()
-            QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, modifier, spot)
+            click_card(grid, self.titles(name).index(title), modifier)
             modifier = CONTROL
         self.wait()
 

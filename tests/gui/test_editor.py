@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sketchdesk.core.queries import Edits
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.services.probes import examine, open_tile
-from tests.gui.actions import click, control, settle, shown_text
+from tests.gui.actions import click, control, settle, shown_text, spot
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -30,10 +30,6 @@ def edit(open_window, empty_workspace, qtbot):
         return editor
 
     return open_editor
-
-
-def spot(editor, point):
-    return control(editor, "Image").to_view().map(QPointF(*point)).toPoint()
 
 
 def drag(widget, start, end):

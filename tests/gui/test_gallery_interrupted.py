@@ -1,8 +1,6 @@
 """Answers that arrive between two of the user's events on the Gallery page."""
 
-import shutil
-
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -13,8 +11,10 @@ from tests.gui.actions import (
     control,
     expunge_elsewhere,
     shown_text,
+    spot,
 )
 from tests.gui.gallery_user import User
+from tests.support import place, write_table
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -36,11 +36,9 @@ def test_the_chosen_photo_stays_chosen_when_one_is_added(
     window, workspace, sample, tmp_path, qtbot
 ):
     def add(sitting):
-        folder = tmp_path / f"in{sitting}/005"
-        folder.mkdir(parents=True)
-        shutil.copy(sample.photo_of("005", sitting), folder / f"{sitting}.jpg")
-        (folder / "t.csv").write_text(f"file,person id\n{sitting}.jpg,005\n")
-        workspace.enroll(folder, table=folder / "t.csv")
+        folder = place(sample, tmp_path / f"in{sitting}/005", {f"{sitting}.jpg": (5, sitting)})
+        table = write_table(folder / "t.csv", ["file", "person id"], [f"{sitting}.jpg", "005"])
+        workspace.enroll(folder, table=table)
 
     add(1)
     user = User(window, qtbot)
@@ -78,7 +76,7 @@ def test_thumbnails_follow_new_face_points(window, workspace, qtbot):
     key = workspace.gallery.person("003").photos[0].key
     user.click("Face points")
     canvas = control(user.dialog(), "Image")
-    at = canvas.to_view().map(QPointF(*canvas.points()[2])).toPoint()
+    at = spot(user.dialog(), canvas.points()[2])
     QTest.mousePress(canvas, LEFT, pos=at)
     QTest.mouseMove(canvas, at + QPoint(0, 40))
     QTest.mouseRelease(canvas, LEFT, pos=at + QPoint(0, 40))

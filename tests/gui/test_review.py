@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from sketchdesk import Assessment, Workspace
 from sketchdesk.gui.cases.sitting import letters
-from tests.gui.actions import click, control, shown_text
+from tests.gui.actions import click, click_card, control, shown_text
 from tests.gui.review_user import Reviewer
 
 Key = Qt.Key
@@ -41,8 +41,7 @@ def test_a_half_typed_comment_survives_moving_on_and_quitting(window, workspace,
     user.open(run)
     grid = control(user.page, "Candidates")
     for position, text in ((0, "first"), (1, "half ty")):
-        spot = grid.visualRect(grid.index_of(position)).center()
-        QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        click_card(grid, position)
         user.press(Key.Key_C)
         user.type(text)
     window.close()

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sketchdesk.gui.editor import face_editor
 from sketchdesk.gui.search import incoming
-from tests.gui.actions import click, click_card, control, drop_files, shown_text, type_into
+from tests.gui.actions import click, click_card, control, drop_files, shown_text, spot, type_into
 from tests.gui.freshness import Freshness
 from tests.gui.gallery_user import User
 from tests.gui.search_user import Desk
@@ -15,20 +15,26 @@ from tests.gui.search_user import Desk
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
+def drag_while_arriving(desk, hold, path):
+    """The image arrives between the move and the release. Returns the points as they were moved."""
+    gate = hold(incoming, "open_tile")
+    drop_files(desk.page, path)
+    canvas = control(desk.page, "Image")
+    start = spot(desk.page, canvas.points()[2])
+    QTest.mousePress(canvas, LEFT, pos=start)
+    QTest.mouseMove(canvas, start + QPoint(0, 3))
+    moved = canvas.points()
+    gate.set()
+    desk.wait()
+    QTest.mouseRelease(canvas, LEFT, pos=start + QPoint(0, 3))
+    desk.wait()
+    return moved
+
+
 def test_one_sketchs_points_do_not_reach_the_next(window, sample, qtbot, hold):
     desk = Desk(window, qtbot)
     desk.drop(sample.sketch_of("007"))
-    gate = hold(incoming, "open_tile")
-    drop_files(desk.page, sample.two_faces())
-    canvas = control(desk.page, "Image")
-    at = canvas.to_view().map(QPointF(*canvas.points()[2])).toPoint()
-    QTest.mousePress(canvas, LEFT, pos=at)
-    QTest.mouseMove(canvas, at + QPoint(0, 3))
-    old = canvas.points()
-    gate.set()
-    desk.wait()
-    QTest.mouseRelease(canvas, LEFT, pos=at + QPoint(0, 3))
-    desk.wait()
+    old = drag_while_arriving(desk, hold, sample.two_faces())
     (tile,) = desk.run().query.tiles
     assert "two-" in tile.name
     assert tile.edits.points != old
@@ -55,9 +61,7 @@ def test_undo_in_mid_drag_on_a_faceless_image(window, sample, qtbot):
     desk = Desk(window, qtbot)
     desk.drop(sample.blank())
     canvas = control(desk.page, "Image")
-    spots = [
-        canvas.to_view().map(QPointF(*p)).toPoint() for p in ((80, 120), (160, 120), (120, 200))
-    ]
+    spots = [spot(desk.page, point) for point in ((80, 120), (160, 120), (120, 200))]
     for at in spots:
         QTest.mouseClick(canvas, LEFT, pos=at)
     desk.wait()
@@ -159,16 +163,8 @@ def test_a_candidate_never_shows_anothers_details(window, workspace, sample, qtb
 def test_a_faceless_image_arriving_in_mid_drag(window, sample, qtbot, hold):
     desk = Desk(window, qtbot)
     desk.drop(sample.sketch_of("007"))
-    gate = hold(incoming, "open_tile")
-    drop_files(desk.page, sample.blank())
+    drag_while_arriving(desk, hold, sample.blank())
     canvas = control(desk.page, "Image")
-    at = canvas.to_view().map(QPointF(*canvas.points()[2])).toPoint()
-    QTest.mousePress(canvas, LEFT, pos=at)
-    QTest.mouseMove(canvas, at + QPoint(0, 3))
-    gate.set()
-    desk.wait()
-    QTest.mouseRelease(canvas, LEFT, pos=at)
-    desk.wait()
     assert (canvas.tool, canvas.points()) == ("place", ())
 
 
