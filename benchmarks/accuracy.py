@@ -11,7 +11,7 @@ from benchmarks.common import images, linked, options, show
 from sketchdesk import Edits, InputError, Workspace, open_tile
 from sketchdesk.evaluation.protocols import RANKS
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.services.probes import examine, tile_from_bytes
+from sketchdesk.services.faces.probes import examine, tile_from_bytes
 from training.data import load_samples
 
 

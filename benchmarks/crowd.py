@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.builtin import CODE, TEMPLATE_BYTES, builtin_model
+from sketchdesk.matching.models.builtin import CODE, TEMPLATE_BYTES, builtin_model
 from sketchdesk.store.folder import Store
 from sketchdesk.store.photos import pack_points
 

@@ -17,7 +17,7 @@ from onnx import helper, numpy_helper
 
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import ModelError
-from sketchdesk.matching.manifest import Manifest
+from sketchdesk.matching.models.manifest import Manifest
 
 _SIDE = 150
 _LENGTH = 128

@@ -20,9 +20,9 @@ from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_limits
 
 from sketchdesk.imaging.alignment import align
-from sketchdesk.imaging.finding import find_faces
-from sketchdesk.matching.hog_lbp import CELL, DIRECTIONS, PATTERNS, RADII, hog_lbp
-from sketchdesk.matching.mcca import RANK, train_mcca
+from sketchdesk.imaging.detection import find_faces
+from sketchdesk.matching.features.hog_lbp import CELL, DIRECTIONS, PATTERNS, RADII, hog_lbp
+from sketchdesk.matching.methods.mcca import RANK, train_mcca
 
 MEMBERS = 100
 SHARE = 0.05

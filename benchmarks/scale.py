@@ -14,10 +14,10 @@ from benchmarks.crowd import add_crowd
 from benchmarks.speed import empty, start_seconds
 from sketchdesk import Case, Filters, Workspace, open_tile
 from sketchdesk.core.parallel import cores
-from sketchdesk.matching.methods import Scorer
-from sketchdesk.matching.pooling import pool
-from sketchdesk.matching.shortlist import shortlist_size
-from sketchdesk.services.probes import examine
+from sketchdesk.matching.methods.scorer import Scorer
+from sketchdesk.matching.scoring.pooling import pool
+from sketchdesk.matching.scoring.shortlist import shortlist_size
+from sketchdesk.services.faces.probes import examine
 from sketchdesk.store.folder import Store
 
 MILLION, RUNS = 1_000_000, 10_000

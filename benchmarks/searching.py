@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 from benchmarks.common import images, median_ms, peak_memory_mb, seconds
 from sketchdesk import Filters, Query, Workspace, open_tile
-from sketchdesk.services.candidates import rank_people
-from sketchdesk.services.probes import examine
+from sketchdesk.services.faces.probes import examine
+from sketchdesk.services.search.candidates import rank_people
 from sketchdesk.store.database import Database
 
 

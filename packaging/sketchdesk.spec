@@ -14,7 +14,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 import sketchdesk
 from sketchdesk.core.resources import resource
-from sketchdesk.reports.lettering import font_folders
+from sketchdesk.reports.fonts import font_folders
 from sketchdesk.services.doctor import LIBRARIES
 
 HERE = Path(CONF["specpath"])

@@ -54,7 +54,7 @@ def test_the_wheel_holds_the_package_and_its_resources_and_nothing_else(installe
     resources = {f"resources/{name}" for name in files_in(ROOT / "resources")}
     held = files_in(installed / "sketchdesk")
     assert held == files_in(ROOT / "sketchdesk") | resources
-    assert {"py.typed", "store/schema.sql", "resources/models/matcher.onnx"} <= held
+    assert {"py.typed", "store/schema/gallery.sql", "resources/models/matcher.onnx"} <= held
     assert [path.name for path in installed.iterdir() if path.suffix != ".dist-info"] == [
         "sketchdesk"
     ]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.imaging.alignment import align, face_size
-from sketchdesk.imaging.finding import find_faces
+from sketchdesk.imaging.detection import find_faces
 from training.data import eyes_and_mouth, load_samples
 
 

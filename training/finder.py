@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from sketchdesk.imaging.alignment import face_size, similarity_between, transform, warp
-from sketchdesk.imaging.finding import ALIGNER_FRAME, DETECTOR_STRIDE, propose
+from sketchdesk.imaging.detection import ALIGNER_FRAME, DETECTOR_STRIDE, propose
 from sketchdesk.imaging.sketching import draw_sketch
 from training.augment import blotches, compose, jitter, relight, scribble
 from training.data import eyes_and_mouth, load_samples, parser

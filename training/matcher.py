@@ -3,8 +3,8 @@
 import numpy as np
 
 from sketchdesk.imaging.networks import Network
-from sketchdesk.matching.builtin import HEADS
-from sketchdesk.matching.cells import OUTPUTS, describe_cells
+from sketchdesk.matching.features.cells import OUTPUTS, describe_cells
+from sketchdesk.matching.models.builtin import HEADS
 from training.crops import load_crops
 from training.data import parser
 from training.loop import write_checksums

@@ -8,7 +8,7 @@ from onnxruntime import quantization
 from torch import nn
 from torch.nn import functional
 
-from sketchdesk.matching.cells import CELLS, DEPTH, HEIGHT, OUTPUTS, WIDTH, network_input
+from sketchdesk.matching.features.cells import CELLS, DEPTH, HEIGHT, OUTPUTS, WIDTH, network_input
 from training.loop import export
 from training.pairs import as_batch
 from training.projection import projection

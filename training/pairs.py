@@ -6,7 +6,7 @@ import torch
 
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.sketching import STYLES, distort, draw_sketch, shaded
-from sketchdesk.matching.cells import network_input
+from sketchdesk.matching.features.cells import network_input
 from training.augment import jitter, relight
 
 REAL_SKETCHES, OTHER_DAY, SAME_PHOTO = 7, 25, 16

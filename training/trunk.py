@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from sketchdesk.matching.cells import CELLS, COLUMNS, DEPTH, ROWS
+from sketchdesk.matching.features.cells import CELLS, COLUMNS, DEPTH, ROWS
 from training.crops import load_crops, mate_ranks, summary
 from training.data import parser
 from training.loop import fit

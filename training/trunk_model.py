@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from torch import nn
 from torch.nn import functional
 
-from sketchdesk.matching.cells import CELLS, DEPTH
+from sketchdesk.matching.features.cells import CELLS, DEPTH
 from training.loop import standardise
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.builtin import HEADS, builtin
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.fusion import Fusion
-from sketchdesk.matching.memory import MemoryFaces
-from sketchdesk.matching.regions import blank_covered
-from sketchdesk.matching.strangers import fit_strangers
+from sketchdesk.matching.features.regions import blank_covered
+from sketchdesk.matching.models.builtin import HEADS, builtin
+from sketchdesk.matching.scoring.fusion import Fusion
+from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
+from sketchdesk.matching.scoring.score_normalisation import fit_strangers
 from training.crops import cufsf_validation, load_crops, mate_ranks, summary
 from training.data import parser
 

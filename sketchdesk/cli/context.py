@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sketchdesk
-from sketchdesk.core.plain import to_json
+from sketchdesk.core.serialisation import to_json
 
 if TYPE_CHECKING:
     from sketchdesk.services.workspace import Workspace

@@ -8,7 +8,7 @@ from sketchdesk.cli.context import Commands, Context, table
 from sketchdesk.cli.query_options import parsed
 
 if TYPE_CHECKING:
-    from sketchdesk.services.editing import Change
+    from sketchdesk.services.gallery.editing import Change
 
 _FIELDS = {
     "name": "parse_name", "sex": "parse_sex", "birth_date": "parse_birth_date",

@@ -14,10 +14,10 @@ from sketchdesk.cli.context import (
     table,
 )
 from sketchdesk.core.people import Person
-from sketchdesk.core.plain import to_json
+from sketchdesk.core.serialisation import to_json
 
 if TYPE_CHECKING:
-    from sketchdesk.services.imports import ImportReport
+    from sketchdesk.services.enrolment.imports import ImportReport
 
 
 def register(commands: Commands) -> None:
@@ -71,7 +71,7 @@ def register(commands: Commands) -> None:
 
 
 def enroll(context: Context) -> int:
-    from sketchdesk.services.imports import check_sources
+    from sketchdesk.services.enrolment.imports import check_sources
 
     args = context.args
     if not all("=" in pair for pair in args.column):

@@ -19,7 +19,7 @@ from sketchdesk.core.errors import NoWorkspaceError
 from sketchdesk.core.queries import EVALUATED, method_named
 
 if TYPE_CHECKING:
-    from sketchdesk.services.evaluating import IdentificationReport, RetrievalReport
+    from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
     from sketchdesk.services.workspace import Workspace
 
 
@@ -77,7 +77,7 @@ def _finish(
     value: dict[str, Any],
     lines: list[str],
 ) -> int:
-    from sketchdesk.services.charts import save_charts
+    from sketchdesk.services.evaluation.charts import save_charts
 
     skipped = [
         f"counted as a miss, or not used: {one.path}: {one.reason}" for one in report.skipped

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sketchdesk.cli.context import SOME_SKIPPED, Commands, Context, add_person_from
 
 if TYPE_CHECKING:
-    from sketchdesk.services.training import Training
+    from sketchdesk.services.models.training import Training
 
 
 def register(commands: Commands) -> None:
@@ -74,7 +74,7 @@ def train(context: Context) -> int:
 
 
 def list_models(context: Context) -> None:
-    from sketchdesk.services.identity_models import presets
+    from sketchdesk.services.models.added_networks import presets
 
     workspace = context.workspace(create=True)
     added = [

@@ -100,10 +100,10 @@ def parsed(parser_name: str) -> Callable[[str], Any]:
     """An argument type that reads a value as a table's cell is read."""
 
     def parse(text: str) -> Any:
-        from sketchdesk.intake import values
+        from sketchdesk.intake.values import parsers
 
         try:
-            return getattr(values, parser_name)(text)
+            return getattr(parsers, parser_name)(text)
         except InputError as error:
             raise argparse.ArgumentTypeError(str(error)) from error
 

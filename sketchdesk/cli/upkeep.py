@@ -11,7 +11,7 @@ from sketchdesk.core.casework import Policy
 from sketchdesk.core.errors import ModelError
 
 if TYPE_CHECKING:
-    from sketchdesk.services.verification import Verification
+    from sketchdesk.services.admin.verification import Verification
 
 
 def register(commands: Commands) -> None:

@@ -13,13 +13,13 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Kind
 from sketchdesk.evaluation.cross_validation import Pair
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.imaging.restaging import restage
+from sketchdesk.imaging.augmentation import restage
 from sketchdesk.imaging.sketching import distort, draw_sketch
-from sketchdesk.matching.builtin import HEADS, builtin
 from sketchdesk.matching.channels import Faces, Probe, crop_of
-from sketchdesk.matching.fusion import Fusion
-from sketchdesk.matching.identity import Calibration, IdentityModel, embed
-from sketchdesk.matching.memory import MemoryFaces
+from sketchdesk.matching.models.added_network import AddedNetwork, Calibration, embed
+from sketchdesk.matching.models.builtin import HEADS, builtin
+from sketchdesk.matching.scoring.fusion import Fusion
+from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 
 FEWEST_PEOPLE = 20
 _FEWEST_REAL_TRIALS = 60
@@ -34,7 +34,7 @@ Trial = tuple[Pixels, int]
 
 
 def calibrate(
-    model: IdentityModel, faces: Faces, solved: Sequence[Pair], progress: Progress
+    model: AddedNetwork, faces: Faces, solved: Sequence[Pair], progress: Progress
 ) -> Calibration:
     """From the best evidence there is: solved pairs, repeat bookings, or restaged photos."""
     photos = int(faces.allowed.sum())
@@ -88,7 +88,7 @@ def calibrate(
     return Calibration(weights, shift, f"{evidence} and {drawn}.", photos)
 
 
-def _bench(model: IdentityModel, faces: Faces, keys: Vector, solved: Sequence[Pair]) -> MemoryFaces:
+def _bench(model: AddedNetwork, faces: Faces, keys: Vector, solved: Sequence[Pair]) -> MemoryFaces:
     """One photo of each sampled person, then the solved pairs' photos."""
     rows = {
         one.model: np.vstack(
@@ -103,7 +103,7 @@ def _bench(model: IdentityModel, faces: Faces, keys: Vector, solved: Sequence[Pa
     return MemoryFaces(owners, rows, {}, faces.face, owners >= 0)
 
 
-def _sketch_shift(model: IdentityModel, solved: Sequence[Pair]) -> tuple[float, ...]:
+def _sketch_shift(model: AddedNetwork, solved: Sequence[Pair]) -> tuple[float, ...]:
     of_crop = partial(embed, model.network, model.manifest, points=HEAD.anchors)
     return tuple(
         np.mean([of_crop(pair.sketch) - of_crop(pair.photo) for pair in solved], axis=0).tolist()

@@ -12,13 +12,13 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.evaluation.metrics import bootstrap_interval, mate_ranks
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.builtin import HEADS, builtin
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.fusion import Fusion
-from sketchdesk.matching.mcca import train_mcca
-from sketchdesk.matching.mcca_pairs import MOST_MADE_PAIRS, made_pairs, paper_features
-from sketchdesk.matching.memory import MemoryFaces
-from sketchdesk.matching.trained import TrainedChannel, train_on_templates
+from sketchdesk.matching.methods.mcca import train_mcca
+from sketchdesk.matching.methods.mcca_pairs import MOST_MADE_PAIRS, made_pairs, paper_features
+from sketchdesk.matching.methods.trained import TrainedChannel, train_on_templates
+from sketchdesk.matching.models.builtin import HEADS, builtin
+from sketchdesk.matching.scoring.fusion import Fusion
+from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 
 FOLDS = 3
 FEWEST_PEOPLE = 12

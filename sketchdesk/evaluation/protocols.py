@@ -18,9 +18,9 @@ from sketchdesk.evaluation.metrics import (
     verification_roc,
 )
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.methods import PhotoScores
-from sketchdesk.matching.pooling import pool
-from sketchdesk.matching.strangers import FEWEST_PHOTOS, fit_strangers
+from sketchdesk.matching.methods.scorer import PhotoScores
+from sketchdesk.matching.scoring.pooling import pool
+from sketchdesk.matching.scoring.score_normalisation import FEWEST_PHOTOS, fit_strangers
 
 Score = Callable[[Sequence[Probe]], PhotoScores]
 Curve = tuple[Vector, Vector]

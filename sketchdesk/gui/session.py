@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal, Slot
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.thumbnails import Thumbnails
 from sketchdesk.gui.jobs import Jobs, Lane
-from sketchdesk.services.gallery import Totals
+from sketchdesk.services.gallery.viewing import Totals
 from sketchdesk.services.workspace import Workspace
 
 _POLL_MILLISECONDS = 1500

@@ -6,7 +6,7 @@ import numpy as np
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.imaging.alignment import align, face_size
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.imaging.finding import Face
+from sketchdesk.imaging.detection import Face
 
 _INNER_FACE = np.s_[45:130, 30:106]
 _MARGINS = np.r_[:10, -10:0]

@@ -10,10 +10,10 @@ import numpy as np
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.intake.folders import SourceFile
-from sketchdesk.intake.locating import FileIndex, Locator, folded, name_of
-from sketchdesk.intake.rows import Row
-from sketchdesk.intake.tables import Table
+from sketchdesk.intake.files.folders import SourceFile
+from sketchdesk.intake.files.locating import FileIndex, Locator, folded, name_of
+from sketchdesk.intake.tables.rows import Row
+from sketchdesk.intake.tables.table import Table
 
 _BY_NAME, _BY_FOLDER = 0, 1
 

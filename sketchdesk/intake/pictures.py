@@ -10,8 +10,8 @@ from PIL import Image
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.imaging.decoding import check_size, decode, page_numbers
-from sketchdesk.intake.nist import NIST_FIELDS, is_nist, nist_images
-from sketchdesk.intake.reading import opened
+from sketchdesk.intake.files.reading import opened
+from sketchdesk.intake.nist.transaction import NIST_FIELDS, is_nist, nist_images
 
 
 @dataclass(frozen=True, slots=True)

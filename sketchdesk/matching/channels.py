@@ -11,8 +11,8 @@ from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.queries import REGIONS, Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.matching.cells import cell_means
-from sketchdesk.matching.regions import region_map
+from sketchdesk.matching.features.cells import cell_means
+from sketchdesk.matching.features.regions import region_map
 
 COHORT = 1500
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
@@ -103,7 +103,7 @@ class Space:
     """A probe's vector to a vector that scores the short codes roughly alike."""
 
 
-class Describer(Protocol):
+class TemplateExtractor(Protocol):
     """A model that makes templates."""
 
     @property

@@ -15,7 +15,7 @@ from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import DISCLAIMER, REMOVED, Candidate, Run
 from sketchdesk.reports import outcome, pictures, wording
-from sketchdesk.reports.lettering import font_folders, printable
+from sketchdesk.reports.fonts import font_folders, printable
 
 MOST_CARDS = 2500
 """Shared among a report's searches: each card takes about 140 kB of memory to typeset."""

@@ -3,8 +3,8 @@
 from typing import BinaryIO
 
 from sketchdesk.core.dossier import Dossier
-from sketchdesk.core.plain import to_json
 from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.core.serialisation import to_json
 
 
 def json_bytes(value: object) -> bytes:

@@ -13,9 +13,9 @@ from sketchdesk.core.errors import (
 from sketchdesk.core.people import Details, Person
 from sketchdesk.core.queries import Edits, Filters, Query, Tile
 from sketchdesk.core.runs import Candidate, Run
-from sketchdesk.intake.options import TableOptions
-from sketchdesk.services.probes import open_tile
-from sketchdesk.services.searching import Failure
+from sketchdesk.intake.tables.options import TableOptions
+from sketchdesk.services.faces.probes import open_tile
+from sketchdesk.services.search.searching import Failure
 from sketchdesk.services.workspace import Workspace
 
 __all__ = [

@@ -14,8 +14,8 @@ from sketchdesk.core.errors import ModelError, NoWorkspaceError, explain
 from sketchdesk.core.weights import checksums, shipped
 from sketchdesk.imaging.alignment import align, face_size
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.imaging.finding import find_faces
-from sketchdesk.matching.builtin import builtin, builtin_model
+from sketchdesk.imaging.detection import find_faces
+from sketchdesk.matching.models.builtin import builtin, builtin_model
 from sketchdesk.services.workspace import Workspace
 
 LIBRARIES = (

@@ -1,7 +1,7 @@
 """What a workspace's administrator requires or forbids."""
 
 from sketchdesk.core.casework import Policy
-from sketchdesk.core.plain import from_json, to_json
+from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.folder import Store
 
 

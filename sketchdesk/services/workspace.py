@@ -12,28 +12,28 @@ from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Filters, Method, Mode, Query, Tile
 from sketchdesk.core.runs import Run
-from sketchdesk.imaging.finding import load_finder
-from sketchdesk.intake.folders import PersonFrom
-from sketchdesk.intake.options import TableOptions
-from sketchdesk.matching.builtin import builtin_model
-from sketchdesk.services.backups import back_up, restore
-from sketchdesk.services.cases import Cases
-from sketchdesk.services.duplicates import Suggestion, suggest_duplicates
-from sketchdesk.services.editing import Editing
-from sketchdesk.services.enrolment import Request
-from sketchdesk.services.evaluating import Evaluating
-from sketchdesk.services.exports import Exports
-from sketchdesk.services.expungement import Expungement, Receipt
-from sketchdesk.services.gallery import Gallery
-from sketchdesk.services.imports import ImportReport, Imports
-from sketchdesk.services.matcher import Matcher
+from sketchdesk.imaging.detection import load_finder
+from sketchdesk.intake.files.folders import PersonFrom
+from sketchdesk.intake.tables.options import TableOptions
+from sketchdesk.matching.models.builtin import builtin_model
+from sketchdesk.services.admin.backups import back_up, restore
+from sketchdesk.services.admin.expungement import Expungement, Receipt
+from sketchdesk.services.admin.verification import Verification, verify
+from sketchdesk.services.casework.cases import Cases
+from sketchdesk.services.casework.reviews import Reviews
+from sketchdesk.services.enrolment.imports import ImportReport, Imports
+from sketchdesk.services.enrolment.pipeline import Request
+from sketchdesk.services.evaluation.evaluating import Evaluating
+from sketchdesk.services.exports.exporting import Exports
+from sketchdesk.services.faces.probes import open_tile
+from sketchdesk.services.gallery.duplicates import Suggestion, suggest_duplicates
+from sketchdesk.services.gallery.editing import Editing
+from sketchdesk.services.gallery.viewing import Gallery
+from sketchdesk.services.models.model_set import ModelSet
+from sketchdesk.services.models.training import Training
 from sketchdesk.services.policy import read_policy, write_policy
-from sketchdesk.services.probes import open_tile
-from sketchdesk.services.reruns import Rerun, run_again
-from sketchdesk.services.reviews import Reviews
-from sketchdesk.services.searching import Failure, Searching
-from sketchdesk.services.training import Training
-from sketchdesk.services.verification import Verification, verify
+from sketchdesk.services.search.reruns import Rerun, run_again
+from sketchdesk.services.search.searching import Failure, Searching
 from sketchdesk.store.folder import Store
 
 PathLike = str | Path
@@ -52,7 +52,7 @@ class Workspace:
         self._store = store = Store(
             Path(folder).expanduser() if folder else default_workspace(), create=create
         )
-        self._matcher = matcher = Matcher(store)
+        self._matcher = matcher = ModelSet(store)
         self.folder, self.builtin_model = store.folder, builtin_model()
         self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
         self.imports = Imports(store)

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import cache
 
 from sketchdesk.core.casework import AuditEntry
-from sketchdesk.core.plain import to_json
+from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database
 
 # SQLite lets any column hold any type, and a log that was tampered with must still be readable.

@@ -17,6 +17,7 @@ from sketchdesk.core.errors import InputError, WorkspaceError
 from sketchdesk.core.files import printable
 
 FORMAT_VERSION = 1
+_SCHEMA = Path(__file__).with_name("schema")
 _WAIT_SECONDS = 120
 _VACUUMING = threading.Lock()
 _DAMAGED = "is damaged: restore the workspace from a backup"
@@ -129,7 +130,7 @@ class Database:
             self._idle.pop().close()
 
     def _create(self) -> None:
-        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+        schema = "".join(part.read_text("utf-8") for part in sorted(_SCHEMA.glob("*.sql")))
         with FileLock(self.path.with_name(".create.lock")), self._connection() as connection:
             if connection.execute("PRAGMA user_version").fetchone()[0] == 0:
                 # Starting afresh would make `verify` sweep the originals away as strays.

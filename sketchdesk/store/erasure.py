@@ -5,9 +5,9 @@ import sqlite3
 from dataclasses import replace
 
 from sketchdesk.core.casework import Case, Review
-from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
+from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
 from sketchdesk.store.mentions import Mentions, file_name, ids_of

@@ -16,9 +16,9 @@ from filelock import FileLock, Timeout
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
 from sketchdesk.core.files import is_same_file, printable
-from sketchdesk.core.plain import from_json
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
+from sketchdesk.core.serialisation import from_json
 from sketchdesk.store.audit import AuditLog, now
 from sketchdesk.store.database import Database
 from sketchdesk.store.originals import Originals, read_if_intact

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sketchdesk.core.casework import Review
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.plain import from_json, to_json
+from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.audit import AuditLog
 from sketchdesk.store.database import LISTED, Database
 from sketchdesk.store.originals import sha256

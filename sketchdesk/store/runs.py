@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, WorkspaceError
-from sketchdesk.core.plain import from_json, to_json
 from sketchdesk.core.runs import Run
+from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.audit import AuditLog
 from sketchdesk.store.database import Database
 

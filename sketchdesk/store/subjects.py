@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Collection, Iterable
 
-from sketchdesk.core.plain import to_json
+from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
 from sketchdesk.store.mentions import SHORTEST_TERM

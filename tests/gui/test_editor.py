@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from sketchdesk.core.queries import Edits
 from sketchdesk.gui.editor.face_editor import FaceEditor
-from sketchdesk.services.probes import examine, open_tile
+from sketchdesk.services.faces.probes import examine, open_tile
 from tests.gui.actions import click, control, settle, shown_text, spot
 
 LEFT = Qt.MouseButton.LeftButton

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QToolTip
 
 from sketchdesk.gui.theme import apply_theme, colour
-from sketchdesk.services.training import Training
+from sketchdesk.services.models.training import Training
 from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 from tests.networks import write_identity_model
@@ -103,7 +103,7 @@ def test_results_are_exported_follow_the_theme_and_go_on_an_expungement(
 
 
 def test_retrieval_has_a_plot_for_each_size_of_query(page, press, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr("sketchdesk.services.evaluating.QUERIES", 3)
+    monkeypatch.setattr("sketchdesk.services.evaluation.evaluating.QUERIES", 3)
     for person in ("001", "002", "003"):
         (tmp_path / "faces" / person).mkdir(parents=True)
         for sitting in range(3):

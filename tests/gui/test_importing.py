@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from sketchdesk.services import enrolment
+from sketchdesk.services.enrolment import pipeline
 from tests.gui.actions import control, drop_files, shown_text
 from tests.gui.gallery_user import User
 
@@ -124,7 +124,7 @@ def test_sources_are_chosen_and_linked(user, folder, empty_workspace, monkeypatc
 
 
 def test_a_cancelled_import_is_resumed_and_undone(user, folder, empty_workspace, monkeypatch):
-    read = enrolment.read_file
+    read = pipeline.read_file
 
     def cancel_while_reading(path):
         for job in user.window.session.jobs.running:
@@ -133,7 +133,7 @@ def test_a_cancelled_import_is_resumed_and_undone(user, folder, empty_workspace,
         return read(path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(enrolment, "read_file", cancel_while_reading)
+        patch.setattr(pipeline, "read_file", cancel_while_reading)
         drop(user, folder)
     assert user.titles() == ["001"]
     user.click("See the import")

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sketchdesk import Assessment, Workspace
-from sketchdesk.gui.cases.sitting import letters
+from sketchdesk.gui.cases.review_session import letters
 from tests.gui.actions import click, click_card, control, shown_text
 from tests.gui.review_user import Reviewer
 

@@ -9,7 +9,7 @@ from sketchdesk import Workspace
 from sketchdesk.core.casework import Policy
 from sketchdesk.gui.session import remember_workspace, user_settings
 from sketchdesk.gui.workspace.audit import PAGE
-from sketchdesk.services.expungement import read_receipts
+from sketchdesk.services.admin.expungement import read_receipts
 from tests.gui.actions import click, control, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 

@@ -6,7 +6,7 @@ import skimage.data
 from sketchdesk import portraits
 from sketchdesk.imaging.alignment import face_size, transform
 from sketchdesk.imaging.decoding import decode, to_grey
-from sketchdesk.imaging.finding import find_faces, has_main_face
+from sketchdesk.imaging.detection import find_faces, has_main_face
 from sketchdesk.imaging.quality import looks_drawn, warnings_about
 from sketchdesk.imaging.sketching import STYLES, draw_sketch
 

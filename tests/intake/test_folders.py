@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.intake.folders import walk
+from sketchdesk.intake.files.folders import walk
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links and byte names")
 

@@ -1,8 +1,8 @@
 import pytest
 
-from sketchdesk.intake.folders import walk
+from sketchdesk.intake.files.folders import walk
 from sketchdesk.intake.pairing import pair_rows
-from sketchdesk.intake.tables import read_table
+from sketchdesk.intake.tables.table import read_table
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking, Details
 from sketchdesk.imaging import decoding
 from sketchdesk.imaging.decoding import decode
-from sketchdesk.intake.nist import load_nist_fields
+from sketchdesk.intake.nist.transaction import load_nist_fields
 from sketchdesk.intake.pictures import Picture, read_file, split_pictures
 
 

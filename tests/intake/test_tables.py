@@ -8,8 +8,7 @@ import xlsxwriter
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking, Details
-from sketchdesk.intake import tables
-from sketchdesk.intake.tables import TableOptions, preview_table, read_table
+from sketchdesk.intake.tables.table import TableOptions, preview_table, read_table
 
 CLEAN = (
     "File Name,Person ID,Name,Gender,D.O.B.,Height,Weight (lbs),Eye Color,hair_colour,"
@@ -240,10 +239,10 @@ def test_refusals_name_their_cause(read, content, options, reason):
 
 
 def test_tables_past_the_limits_are_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_ROWS", 1)
+    monkeypatch.setattr("sketchdesk.intake.tables.table.MOST_ROWS", 1)
     with pytest.raises(InputError, match="more than 1 rows"):
         read(CLEAN)
-    monkeypatch.setattr("sketchdesk.intake.xlsx.MOST_SHEET_BYTES", 100)
+    monkeypatch.setattr("sketchdesk.intake.tables.xlsx.MOST_SHEET_BYTES", 100)
     with pytest.raises(InputError, match="unpacks to more than"):
         read(FORMS["workbook"])
 

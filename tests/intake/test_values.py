@@ -6,8 +6,14 @@ from hypothesis import strategies as st
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
-from sketchdesk.intake import values
-from sketchdesk.intake.values import colour, parse_date, parse_height, parse_sex, parse_weight
+from sketchdesk.intake.values import parsers
+from sketchdesk.intake.values.parsers import (
+    colour,
+    parse_date,
+    parse_height,
+    parse_sex,
+    parse_weight,
+)
 
 PARSERS = [parse_date, parse_height, parse_weight, parse_sex, colour]
 
@@ -36,7 +42,7 @@ def test_a_two_digit_year_is_in_the_past():
     year = date.today().year
     assert parse_date(f"1 May {year % 100:02}").year == year
     assert parse_date(f"1 May {(year + 1) % 100:02}").year == year - 99
-    assert values.parse_birth_date(f"1 May {year % 100:02}").year == year - 100
+    assert parsers.parse_birth_date(f"1 May {year % 100:02}").year == year - 100
     assert parse_date("19/03/25", "ymd") == date(2019, 3, 25)
 
 
@@ -70,7 +76,7 @@ def test_units_apply_to_bare_numbers_only():
         (parse_date, ["31/02/1984"], "not a date"),
         (parse_date, ["1984"], "not a date"),
         (parse_date, ["03/25/1984", "dmy"], "not a date in dmy"),
-        (values.parse_birth_date, ["2099-01-01"], "future"),
+        (parsers.parse_birth_date, ["2099-01-01"], "future"),
         (parse_height, ["5.9"], "could be in"),
         (parse_height, ["5'13"], "not a height"),
         (parse_height, ["511", "cm"], "not a height in cm"),
@@ -92,7 +98,7 @@ def test_unknown_values(parse, text):
 def test_placeholders_are_unknown_but_short_names_are_names():
     assert {parse_date(text) for text in ("00/00/0000", "1900-01-01", "12/31/9999")} == {None}
     assert parse_height("0'0\"") is parse_weight("999") is None
-    assert [values.parse_name(text) for text in ("Na", "Null", "NULL")] == ["Na", "Null", None]
+    assert [parsers.parse_name(text) for text in ("Na", "Null", "NULL")] == ["Na", "Null", None]
 
 
 def test_sexes_and_colours():

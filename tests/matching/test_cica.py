@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sketchdesk.matching.cica import cica_scores, extract_components, reconstruction_scores
+from sketchdesk.matching.methods.cica import cica_scores, extract_components, reconstruction_scores
 
 
 def correlations(rows, others):

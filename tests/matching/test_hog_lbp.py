@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage.feature import local_binary_pattern
 
-from sketchdesk.matching.hog_lbp import (
+from sketchdesk.matching.features.hog_lbp import (
     RADII,
     feature_weights,
     gradient_histograms,

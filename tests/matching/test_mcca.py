@@ -9,10 +9,10 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from sketchdesk.core.errors import CancelledError, InputError, ModelError
 from sketchdesk.imaging.alignment import align
-from sketchdesk.imaging.finding import find_faces
-from sketchdesk.matching.baselines import BASELINES
-from sketchdesk.matching.hog_lbp import hog_lbp
-from sketchdesk.matching.mcca import Ensemble, train_mcca
+from sketchdesk.imaging.detection import find_faces
+from sketchdesk.matching.features.hog_lbp import hog_lbp
+from sketchdesk.matching.methods.baselines import BASELINES
+from sketchdesk.matching.methods.mcca import Ensemble, train_mcca
 
 
 def pairs(count, width=630, gap=np.inf):

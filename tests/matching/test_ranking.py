@@ -3,12 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sketchdesk.matching.compound import tile_factors
-from sketchdesk.matching.pooling import pool
-from sketchdesk.matching.shortlist import best_keys
-from sketchdesk.matching.strangers import FALSE_STANDOUTS, fit_strangers, spread_of
-from sketchdesk.matching.trained import TrainedChannel, train_on_templates
-from sketchdesk.matching.whitening import Whitening
+from sketchdesk.matching.methods.compound import tile_factors
+from sketchdesk.matching.methods.trained import TrainedChannel, train_on_templates
+from sketchdesk.matching.scoring.pooling import pool
+from sketchdesk.matching.scoring.score_normalisation import (
+    FALSE_STANDOUTS,
+    fit_strangers,
+    spread_of,
+)
+from sketchdesk.matching.scoring.shortlist import best_keys
+from sketchdesk.matching.scoring.whitening import Whitening
 
 seeds = st.integers(0, 10_000)
 

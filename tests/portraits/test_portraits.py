@@ -4,7 +4,7 @@ import pytest
 from skimage.feature import hog
 
 from sketchdesk.imaging.alignment import Frame, align, face_size
-from sketchdesk.imaging.finding import find_faces
+from sketchdesk.imaging.detection import find_faces
 from sketchdesk.portraits import photo, sketch
 
 PEOPLE = range(16)

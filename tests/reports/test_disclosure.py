@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sketchdesk.core.plain import from_json
 from sketchdesk.core.runs import DISCLAIMER, Run
+from sketchdesk.core.serialisation import from_json
 from sketchdesk.reports import write_report
 from tests.reports import sample
 from tests.reports.sample import PROBE, candidate, dossier, expunged, image_file, run, sha256

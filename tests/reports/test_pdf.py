@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports import pdf
-from sketchdesk.reports.lettering import font_folders, printable
+from sketchdesk.reports.fonts import font_folders, printable
 from tests.reports import sample
 from tests.reports.sample import MARKUP, SCRIPTS, candidate, dossier, expunged, named, run
 

@@ -11,8 +11,8 @@ from python_calamine import CalamineWorkbook
 
 from sketchdesk.core.casework import Review
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.plain import from_plain
 from sketchdesk.core.runs import DISCLAIMER, Run
+from sketchdesk.core.serialisation import from_plain
 from sketchdesk.reports import workbook
 from sketchdesk.reports.tabular import write_csv
 from tests.reports.sample import (

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchdesk.core.casework import COMPONENTS, Assessment, Likeness, Mark
-from sketchdesk.gui.cases.sitting import Sitting
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.common.card_grid import Index
 from sketchdesk.gui.common.keys import ENTER
 from sketchdesk.gui.common.widgets import button, column, loose_label, row
@@ -145,7 +145,7 @@ class AssessmentPanel(QWidget):
         self._comment.finished.connect(self.finished)
         self._pause.timeout.connect(self.commit)
 
-    def show_candidate(self, sitting: Sitting, rank: int) -> None:
+    def show_candidate(self, sitting: ReviewSession, rank: int) -> None:
         """Call `commit` first, or a comment that is being typed is dropped."""
         if rank != self._rank:
             self._comment.clear()  # and with it, the last candidate's undo

@@ -26,8 +26,8 @@ from sketchdesk.gui.common.widgets import (
 )
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.cases import RunSummary
-from sketchdesk.services.reruns import Rerun
+from sketchdesk.services.casework.cases import RunSummary
+from sketchdesk.services.search.reruns import Rerun
 
 _UNFILED = "Searches made without a case number wait here. Choose a run and move it to its case."
 _LONGEST_FACT = 300

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from sketchdesk.core.people import Photo
 from sketchdesk.core.runs import REMOVED
 from sketchdesk.gui.cases.canvas import Canvas, View
-from sketchdesk.gui.cases.sitting import Sitting
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.cases.table import without_folders
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.common.widgets import button, column, label, row, tip
@@ -120,7 +120,7 @@ class Comparison(QWidget):
         self.canvas.show_face(0, None)
         self._clear_candidate()
 
-    def show_query(self, sitting: Sitting) -> None:
+    def show_query(self, sitting: ReviewSession) -> None:
         cases, query = self._session.workspace.cases, sitting.run.query
         first = next((index for index, tile in enumerate(query.tiles) if tile.enabled), 0)
         current = self._tiles.currentRow() if self._faces else first
@@ -139,7 +139,7 @@ class Comparison(QWidget):
         self._tiles.clear()
         self._session.jobs.start(self, read, show, key="query")
 
-    def show_candidate(self, sitting: Sitting, rank: int) -> None:
+    def show_candidate(self, sitting: ReviewSession, rank: int) -> None:
         """The last candidate's face goes at once: it must never show under this one's name."""
         self._clear_candidate()
         key = sitting.candidate(rank).photo_key
@@ -149,7 +149,7 @@ class Comparison(QWidget):
         if key:
             self.read_photos(sitting, rank)
 
-    def read_photos(self, sitting: Sitting, rank: int) -> None:
+    def read_photos(self, sitting: ReviewSession, rank: int) -> None:
         workspace, run = self._session.workspace, sitting.run
 
         def read(_: object) -> tuple[list[Photo], list[QImage]]:

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import (
 )
 
 from sketchdesk.core.casework import DEFAULT_CASE, Case, Outcome
-from sketchdesk.gui.cases.sitting import Sitting
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.fields import name_box
 from sketchdesk.gui.common.widgets import label
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.values import parse_date
+from sketchdesk.intake.values.parsers import parse_date
 
 _MOST_NAMED = 8
 
@@ -82,7 +82,7 @@ class MoveDialog(Form):
 
 class VerdictDialog(Form):
     def __init__(
-        self, parent: QWidget, session: Session, sitting: Sitting, outcome: Outcome
+        self, parent: QWidget, session: Session, sitting: ReviewSession, outcome: Outcome
     ) -> None:
         hint = "A verdict is final: it, and your marks and comments, cannot be changed afterwards."
         super().__init__(parent, session, f"Verdict: {outcome}", hint, "Record verdict")

@@ -15,7 +15,7 @@ from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, pa
 from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.reports.wording import Facts, run_facts
-from sketchdesk.services.cases import RunSummary
+from sketchdesk.services.casework.cases import RunSummary
 
 
 class _Listing(QStackedWidget):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from sketchdesk.core.runs import Candidate
 from sketchdesk.gui.cases.table import Table, without_folders
 from sketchdesk.gui.common.widgets import button, column, label, row
-from sketchdesk.services.reruns import Rerun
+from sketchdesk.services.search.reruns import Rerun
 
 _Row: TypeAlias = tuple[Rerun, Candidate | None]
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from sketchdesk.core.casework import Outcome
 from sketchdesk.core.errors import InputError
-from sketchdesk.gui.cases.bench import Bench
 from sketchdesk.gui.cases.dialogs import VerdictDialog
-from sketchdesk.gui.cases.sitting import Sitting
+from sketchdesk.gui.cases.review_panel import ReviewPanel
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.common.widgets import (
     EmptyState,
     Notice,
@@ -20,7 +20,7 @@ from sketchdesk.gui.common.widgets import (
 )
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.reviews import check_outcome
+from sketchdesk.services.casework.reviews import check_outcome
 
 _WHO = (
     "Type your own name. It is logged beside your system account. "
@@ -34,7 +34,7 @@ class ReviewView(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._bench, self._notice = session, Bench(session), Notice()
+        self._session, self._bench, self._notice = session, ReviewPanel(session), Notice()
         self._key, self._case, self._reviewer = 0, "", ""
         self._rank: int | None = None
         self._declared: dict[str, str] = {}
@@ -122,19 +122,19 @@ class ReviewView(QWidget):
             self._declared[self._case] = name
         self._read(self._name.text(), self._take_sitting)
 
-    def _read(self, reviewer: str, then: Callable[[Sitting], None]) -> None:
+    def _read(self, reviewer: str, then: Callable[[ReviewSession], None]) -> None:
         """On the lane of the writes, so that it sees them all."""
         workspace, key = self._session.workspace, self._key
         self._session.jobs.start(
             self,
-            lambda _: Sitting(workspace.reviews, workspace.cases.run(key), reviewer),
+            lambda _: ReviewSession(workspace.reviews, workspace.cases.run(key), reviewer),
             then,
             failed=self._notice.fail,
             lane=Lane.WRITE,
             key="read",
         )
 
-    def _take_sitting(self, sitting: Sitting) -> None:
+    def _take_sitting(self, sitting: ReviewSession) -> None:
         self._reviewer = sitting.review.reviewer
         if sitting.review.blind and not sitting.review.outcome:  # begun blind, it resumes blind
             self._blind.setChecked(True)
@@ -143,7 +143,7 @@ class ReviewView(QWidget):
         self._show(sitting, None if self._blind.isChecked() else self._rank)
         self._bench.setFocus()
 
-    def _show(self, sitting: Sitting, rank: int | None) -> None:
+    def _show(self, sitting: ReviewSession, rank: int | None) -> None:
         sitting.blind, who = self._blind.isChecked(), (self._key, self._reviewer.casefold())
         if not sitting.blind:
             self._saw_ranks.add(who)
@@ -179,7 +179,7 @@ class ReviewView(QWidget):
             return
         written = shown.review
 
-        def swap(sitting: Sitting) -> None:
+        def swap(sitting: ReviewSession) -> None:
             self._bench.commit()
             if shown.review is written:
                 self._show(sitting, self._bench.rank)

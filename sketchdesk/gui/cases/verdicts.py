@@ -1,15 +1,15 @@
 """Finished reviews, a column each."""
 
 from sketchdesk.core.casework import Assessment
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.cases.sheet import html_table
-from sketchdesk.gui.cases.sitting import Sitting
 from sketchdesk.reports.wording import checklist_facts, review_facts
-from sketchdesk.services.reviews import agree
+from sketchdesk.services.casework.reviews import agree
 
 _FACTS = ("Reviewer", "Verdict", "Comment", "Blind", "System user", "Time")
 
 
-def verdicts_html(sitting: Sitting) -> str:
+def verdicts_html(sitting: ReviewSession) -> str:
     reviews = [sitting.review, *sitting.others]
     facts = [dict(review_facts(review, sitting.run)) for review in reviews]
     rows = [[name, *(one.get(name, "") for one in facts)] for name in _FACTS]
@@ -21,7 +21,7 @@ def verdicts_html(sitting: Sitting) -> str:
     return f"<h4>{_agreement(sitting)}<br></h4>{table}"
 
 
-def _agreement(sitting: Sitting) -> str:
+def _agreement(sitting: ReviewSession) -> str:
     if not sitting.others:
         return "Your verdict is recorded. For a second opinion, choose Change reviewer."
     if agree([sitting.review, *sitting.others]):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.jobs import Jobs, Lane
 from sketchdesk.imaging.decoding import decode
-from sketchdesk.services.gallery import Gallery
+from sketchdesk.services.gallery.viewing import Gallery
 
 _KEPT = 600
 _BATCH = 120

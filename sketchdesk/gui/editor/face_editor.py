@@ -15,11 +15,11 @@ from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.common.wording import sentence
 from sketchdesk.gui.editor.canvas import Canvas, Tool
 from sketchdesk.gui.editor.history import History
-from sketchdesk.gui.editor.looking import Look, every_face, landmarks, look_at, preview, same_view
+from sketchdesk.gui.editor.preview import Look, every_face, landmarks, look_at, preview, same_view
 from sketchdesk.gui.editor.regions import AlignedFace, RegionToggles
 from sketchdesk.gui.editor.toolbar import FramedCanvas
 from sketchdesk.gui.session import Session
-from sketchdesk.services.probes import checked_points
+from sketchdesk.services.faces.probes import checked_points
 
 _STEPS = (
     "Click the eye on the left.",

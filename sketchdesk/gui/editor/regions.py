@@ -11,7 +11,7 @@ from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.widgets import column, label
 from sketchdesk.gui.editor.tools import toggle, tool
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.regions import keep_mask
+from sketchdesk.matching.features.regions import keep_mask
 
 _BRUSH_RADIUS = 9.0
 

@@ -9,7 +9,7 @@ from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel
 from sketchdesk.gui.evaluate.measure_form import MeasureForm
 from sketchdesk.gui.session import Session
-from sketchdesk.services.charts import Report
+from sketchdesk.services.evaluation.charts import Report
 
 
 class MeasureTab(QWidget):

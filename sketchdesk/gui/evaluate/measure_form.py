@@ -11,8 +11,8 @@ from sketchdesk.core.queries import EVALUATED, METHODS
 from sketchdesk.gui.common.glossary import METHOD_TIPS
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.widgets import column, label, named, tip
-from sketchdesk.services.charts import Report
-from sketchdesk.services.evaluating import Evaluating
+from sketchdesk.services.evaluation.charts import Report
+from sketchdesk.services.evaluation.evaluating import Evaluating
 
 _TESTS = {
     "Identification": "Search a folder of photos with each probe. "

@@ -12,7 +12,7 @@ from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, column, label, named, row, set_role, tip
 from sketchdesk.gui.jobs import Jobs
-from sketchdesk.services.misses import Miss
+from sketchdesk.services.evaluation.misses import Miss
 
 _SIDES = ("Probe", "The person's own photo", "First candidate")
 

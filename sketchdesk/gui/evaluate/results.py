@@ -15,8 +15,8 @@ from sketchdesk.gui.evaluate.curves import Curves
 from sketchdesk.gui.evaluate.headings import IDENTIFICATION_TIPS, RETRIEVAL_TIPS
 from sketchdesk.gui.evaluate.misses import Misses
 from sketchdesk.gui.jobs import Jobs
-from sketchdesk.services.charts import Report, charts_of, save_charts
-from sketchdesk.services.evaluating import IdentificationReport
+from sketchdesk.services.evaluation.charts import Report, charts_of, save_charts
+from sketchdesk.services.evaluation.evaluating import IdentificationReport
 
 _HEADING_WIDTH = 17
 _INTERVALS = "Percentages, with 95% intervals over people."

@@ -20,7 +20,7 @@ from sketchdesk.gui.common.widgets import (
 from sketchdesk.gui.evaluate.measure_form import person_chooser
 from sketchdesk.gui.evaluate.trained import TrainedModels, gains
 from sketchdesk.gui.session import Session
-from sketchdesk.services.training import Training, Trial
+from sketchdesk.services.models.training import Training, Trial
 
 
 class _TrialView(QWidget):

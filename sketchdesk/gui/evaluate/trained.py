@@ -8,7 +8,7 @@ from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.training import Training
+from sketchdesk.services.models.training import Training
 
 _UNTRAINED = "Best uses the built-in model, and MCCA learns from generated sketches of the gallery."
 

@@ -15,20 +15,20 @@ from sketchdesk.gui.common.fields import line_edit
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.session import Session
-from sketchdesk.intake import values
-from sketchdesk.services.editing import Change
+from sketchdesk.intake.values import parsers
+from sketchdesk.services.gallery.editing import Change
 
 # Title, example, parser.
 _FIELDS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
     "id": ("Id", "", str),
-    "name": ("Name", "", values.parse_name),
-    "sex": ("Sex", "M, F or X", values.parse_sex),
-    "birth_date": ("Born", "YYYY-MM-DD", values.parse_birth_date),
-    "height_cm": ("Height", "cm, or ft and in", values.parse_height),
-    "weight_kg": ("Weight", "kg or lb", values.parse_weight),
-    "eyes": ("Eyes", "", values.colour),
-    "hair": ("Hair", "", values.colour),
-    "marks": ("Marks", "Scars, marks, tattoos", values.parse_text),
+    "name": ("Name", "", parsers.parse_name),
+    "sex": ("Sex", "M, F or X", parsers.parse_sex),
+    "birth_date": ("Born", "YYYY-MM-DD", parsers.parse_birth_date),
+    "height_cm": ("Height", "cm, or ft and in", parsers.parse_height),
+    "weight_kg": ("Weight", "kg or lb", parsers.parse_weight),
+    "eyes": ("Eyes", "", parsers.colour),
+    "hair": ("Hair", "", parsers.colour),
+    "marks": ("Marks", "Scars, marks, tattoos", parsers.parse_text),
 }
 _ROWS = (
     ("id",), ("name",), ("sex", "birth_date"), ("height_cm", "weight_kg"), ("eyes", "hair"),

@@ -17,7 +17,7 @@ from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.duplicates import NEWEST_PHOTOS, Suggestion
+from sketchdesk.services.gallery.duplicates import NEWEST_PHOTOS, Suggestion
 
 _SCOPE = (
     "Names and birth dates are compared for everyone, and the faces of the newest"

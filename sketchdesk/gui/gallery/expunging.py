@@ -13,7 +13,7 @@ from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.expungement import Receipt
+from sketchdesk.services.admin.expungement import Receipt
 
 _WARNING = (
     "This cannot be undone. It erases this person's photos, templates and details from the whole"

@@ -10,7 +10,7 @@ from sketchdesk.core.words import counted
 from sketchdesk.gui.common.widgets import Notice
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.editing import Change
+from sketchdesk.services.gallery.editing import Change
 
 _LEVELS = 100
 

@@ -16,8 +16,8 @@ from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import button, column, label, loose_label, panel, row
 from sketchdesk.gui.gallery.table_setup import TableSetup
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.folders import TABLE_SUFFIXES, Survey
-from sketchdesk.services.enrolment import Request
+from sketchdesk.intake.files.folders import TABLE_SUFFIXES, Survey
+from sketchdesk.services.enrolment.pipeline import Request
 
 
 class ImportDialog(Dialog):

@@ -6,14 +6,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.core.notes import Note
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.widgets import Notice
 from sketchdesk.gui.gallery.import_dialog import ImportDialog
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.folders import Survey, survey
-from sketchdesk.services.enrolment import Request
-from sketchdesk.services.imports import ImportReport, Note
+from sketchdesk.intake.files.folders import Survey, survey
+from sketchdesk.services.enrolment.imports import ImportReport
+from sketchdesk.services.enrolment.pipeline import Request
 
 
 def report_notes(report: ImportReport) -> dict[str, Sequence[Note]]:

@@ -14,7 +14,7 @@ from sketchdesk.gui.gallery.finder import Finder
 from sketchdesk.gui.gallery.fixer import Fixer
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.session import Session
-from sketchdesk.services.editing import Change
+from sketchdesk.services.gallery.editing import Change
 
 
 class PersonPrompt(Dialog):

@@ -18,7 +18,7 @@ from sketchdesk.gui.gallery.lazy_grid import LazyGrid
 from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.gallery.wording import set_aside_card
 from sketchdesk.gui.session import Session
-from sketchdesk.services.editing import Change
+from sketchdesk.services.gallery.editing import Change
 
 
 class _SetAside(Tab):

@@ -31,10 +31,10 @@ from sketchdesk.gui.gallery.table_words import (
     rows_as_written,
 )
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.cells import quoted
-from sketchdesk.intake.folders import TABLE_SUFFIXES
-from sketchdesk.intake.headers import FIELDS
-from sketchdesk.intake.tables import Preview, Question, TableOptions, preview_table
+from sketchdesk.intake.files.folders import TABLE_SUFFIXES
+from sketchdesk.intake.tables.headers import FIELDS
+from sketchdesk.intake.tables.table import Preview, Question, TableOptions, preview_table
+from sketchdesk.intake.values.cells import quoted
 
 _KINDS = f"Tables ({' '.join(f'*{one}' for one in TABLE_SUFFIXES)} *.txt);;All files (*)"
 

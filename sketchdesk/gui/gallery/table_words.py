@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from sketchdesk.intake.delimited import ENCODINGS
-from sketchdesk.intake.tables import Preview, Row
+from sketchdesk.intake.tables.delimited import ENCODINGS
+from sketchdesk.intake.tables.table import Preview, Row
 
 OPTIONS = {
     "sheet": "Sheet",

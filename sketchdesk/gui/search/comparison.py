@@ -14,7 +14,7 @@ from sketchdesk.gui.search.draft import short_name
 from sketchdesk.gui.search.gauges import Shares, StrangerScale
 from sketchdesk.gui.search.wording import details_in_words, score_in_words
 from sketchdesk.gui.session import Session
-from sketchdesk.services.probes import examine
+from sketchdesk.services.faces.probes import examine
 
 _SCALE = 3.0
 

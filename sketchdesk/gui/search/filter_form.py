@@ -17,7 +17,7 @@ from sketchdesk.gui.common.fields import (
     text_field,
 )
 from sketchdesk.gui.common.widgets import column, label, loose_label, row
-from sketchdesk.intake.values import parse_date, parse_height
+from sketchdesk.intake.values.parsers import parse_date, parse_height
 
 Value = TypeVar("Value")
 _SEXES = {None: "Any", "M": "Male", "F": "Female", "X": "X"}

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import MOST_TILES, Tile
 from sketchdesk.gui.common.choosers import dropped_paths
-from sketchdesk.services.probes import open_tile, tile_from_bytes
+from sketchdesk.services.faces.probes import open_tile, tile_from_bytes
 
 Source: TypeAlias = Callable[[], list[Tile]]
 TOO_MANY = f"a query takes at most {MOST_TILES} images"

@@ -18,7 +18,7 @@ from sketchdesk.gui.search.draft import Draft, Entry
 from sketchdesk.gui.search.tile_controls import TileControls
 from sketchdesk.gui.search.tile_strip import TileStrip
 from sketchdesk.gui.session import Session
-from sketchdesk.services.probes import examine
+from sketchdesk.services.faces.probes import examine
 
 
 def _face_and_guess(tile: Tile, _: Progress) -> tuple[QImage | None, Kind | None]:

@@ -15,7 +15,7 @@ from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.session import Session
-from sketchdesk.services.backups import Restoration
+from sketchdesk.services.admin.backups import Restoration
 
 _BACK_UP = "Saves the whole workspace to one file, while it is in use. The file is not encrypted."
 _REPEAT = "Repeat this workspace's expungements"

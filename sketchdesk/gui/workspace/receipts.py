@@ -21,7 +21,7 @@ from sketchdesk.gui.common.widgets import (
 )
 from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
-from sketchdesk.services.expungement import Receipt
+from sketchdesk.services.admin.expungement import Receipt
 
 _ABOUT = "Keep receipts with your backups: they erase these people from an older backup too."
 _RELEASE = (

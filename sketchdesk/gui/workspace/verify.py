@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, row
 from sketchdesk.gui.session import Session
-from sketchdesk.services.verification import Verification
+from sketchdesk.services.admin.verification import Verification
 
 _ABOUT = (
     "Checks the audit log's chain, the database, every original and every template, and rebuilds "

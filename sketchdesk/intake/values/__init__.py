@@ -1,0 +1,1 @@
+"""Dates, measures, colours and marks, as people type them."""

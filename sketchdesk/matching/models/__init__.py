@@ -1,0 +1,1 @@
+"""Face models: an aligned face in, a template out."""

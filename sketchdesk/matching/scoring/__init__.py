@@ -1,0 +1,1 @@
+"""From templates to comparable scores."""

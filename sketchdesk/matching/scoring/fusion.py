@@ -1,0 +1,113 @@
+"""The default method: channels put on the scale of strangers' scores, then summed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix, Vector
+from sketchdesk.core.queries import Kind
+from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe
+from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
+
+_PRIOR_STRANGERS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    """A probe in one channel, scaled so that strangers' scores have a spread of 1."""
+
+    parts: Matrix
+    """(PARTS, dimensions)."""
+    offsets: Vector
+    """The average stranger's score on each part."""
+    strangers: Vector
+    """The cohort's scores."""
+
+
+@dataclass(frozen=True, eq=False)
+class NormalisedProbe:
+    """One probe, ready to score photos."""
+
+    kind: Kind
+    channels: list[Scaled]
+    weights: Vector
+    """Of the channels, scaled so that strangers' fused scores have a spread of 1 too."""
+    strangers: Vector
+    """The cohort's fused scores."""
+
+
+class Fusion:
+    """Channels adapted to one state of a gallery."""
+
+    def __init__(self, channels: Sequence[Channel], faces: Faces) -> None:
+        self.channels, keys = list(channels), faces.cohort()
+        cohort = self._templates(faces, keys)
+        self.spaces = [
+            one.fit(cohort[one.model][cohort[one.model].any(axis=1)]) for one in channels
+        ]
+        self._cohort = self.vectors(faces, keys)
+        self._means = [rows.sum(axis=0) / (len(rows) + _PRIOR_STRANGERS) for rows in self._cohort]
+        self._boost_above = best_stranger(faces.size())
+
+    def vectors(self, faces: Faces, keys: Vector) -> list[Matrix]:
+        templates, vectors = self._templates(faces, keys), []
+        unindexed = {model: ~rows.any(axis=1) for model, rows in templates.items()}
+        for channel, space in zip(self.channels, self.spaces, strict=True):
+            vectors.append(space.photos(templates[channel.model]))
+            vectors[-1][unindexed[channel.model]] = 0  # an average stranger, until it is indexed
+        return vectors
+
+    def describe(self, probe: Probe) -> list[Matrix]:
+        """The slow step, in which the networks run on the probe."""
+        return [
+            space.probe(probe)
+            if one.weight(probe.kind)
+            else np.zeros((len(PARTS), cohort.shape[1]), np.float32)
+            for one, space, cohort in zip(self.channels, self.spaces, self._cohort, strict=True)
+        ]
+
+    def aim(self, kind: Kind, described: Sequence[Matrix]) -> NormalisedProbe:
+        return self._fused(kind, [self._scaled(kind, *one) for one in enumerate(described)])
+
+    def shifted(self, aim: NormalisedProbe, first: Matrix) -> NormalisedProbe:
+        """The same probe, with another description in the first channel."""
+        return self._fused(aim.kind, [self._scaled(aim.kind, 0, first), *aim.channels[1:]])
+
+    def score(self, aim: NormalisedProbe, vectors: Sequence[Matrix]) -> Matrix:
+        """(photos, PARTS).
+
+        A channel's `boost` multiplies what it scores beyond the best stranger of a gallery this
+        size. That happens when a sketch was drawn from this very photo, and then it should lead.
+        """
+        total = np.zeros((len(vectors[0]), len(PARTS)))
+        for index, (channel, scaled) in enumerate(zip(self.channels, aim.channels, strict=True)):
+            parts = vectors[index] @ scaled.parts.T - scaled.offsets
+            if boost := channel.boost(aim.kind):
+                whole = np.maximum(parts.sum(axis=1, keepdims=True), self._boost_above)
+                parts *= 1 + boost * (whole - self._boost_above) / whole
+            total += aim.weights[index] * parts
+        return total
+
+    def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
+        """(probes, photos): each probe on its own."""
+        vectors = self.vectors(faces, keys)
+        aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
+        return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
+
+    def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
+        offsets = rows @ self._means[index]
+        centred = self._cohort[index] @ rows.sum(axis=0) - offsets.sum()
+        spread = spread_of(centred, self.channels[index].spread(kind))
+        return Scaled(rows / spread, offsets / spread, centred / spread)
+
+    def _fused(self, kind: Kind, channels: list[Scaled]) -> NormalisedProbe:
+        weights = np.array([channel.weight(kind) for channel in self.channels])
+        strangers = weights @ np.array([one.strangers for one in channels])
+        spread = spread_of(strangers, usual_spread(weights))
+        return NormalisedProbe(kind, channels, weights / spread, strangers / spread)
+
+    def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
+        return {
+            model: faces.templates(model, keys) for model in {one.model for one in self.channels}
+        }

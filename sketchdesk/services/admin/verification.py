@@ -1,0 +1,149 @@
+"""Check a whole workspace, and rebuild what can be rebuilt."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sketchdesk.core.errors import ModelError
+from sketchdesk.core.parallel import collect
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.words import counted
+from sketchdesk.services.models.model_set import ModelSet
+from sketchdesk.store.folder import Store
+from sketchdesk.store.originals import read_if_intact
+from sketchdesk.store.reviews import review_faults
+
+_BATCH = 2000
+_REBUILD_BATCH = 64
+
+
+@dataclass
+class Verification:
+    problems: list[str] = field(default_factory=list)
+    """What is still wrong."""
+    repaired: list[str] = field(default_factory=list)
+    audit_entries: int = 0
+    audit_head: str = ""
+    """The last entry's hash. Kept elsewhere, it shows later whether the log was rewritten."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
+    found = Verification()
+    progress.report("Checking the database")
+    with store.db.read():
+        found.problems += [
+            f"the database is damaged: {line}"
+            for line in store.db.column("PRAGMA integrity_check")
+            if line != "ok"
+        ]
+        if found.problems:
+            return found
+        progress.report("Checking the audit log")
+        found.problems += [*store.audit.faults(), *store.runs.faults(), *review_faults(store.db)]
+        if latest := store.audit.latest(limit=1):
+            found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
+    _check_originals(store, found, progress)
+    try:
+        _check_derived(store, matcher, found, progress)
+    except ModelError as error:
+        found.problems.append(str(error))
+    _sweep(store, found)
+    store.audit.add(
+        "verify",
+        f"{counted(len(found.problems), 'problem')}, {counted(len(found.repaired), 'repair')}",
+    )
+    return found
+
+
+def _batches(store: Store, progress: Progress, stage: str) -> Iterator[tuple[int, int]]:
+    last = store.photos.last_key()
+    for first in range(1, last + 1, _BATCH):
+        progress.report(stage, first, last)
+        yield first, min(first + _BATCH - 1, last)
+
+
+def _check_originals(store: Store, found: Verification, progress: Progress) -> None:
+    for span in _batches(store, progress, "Checking the originals"):
+        photos = store.db.rows(
+            "SELECT * FROM photos WHERE key BETWEEN ? AND ? AND sha256 IS NOT NULL", *span
+        )
+        intact = collect(lambda photo: store.original_of(photo) is not None, photos, SILENT, "")
+        for photo in (one for one, is_intact in zip(photos, intact, strict=True) if not is_intact):
+            digest, kind = photo["sha256"].hex(), "linked file" if photo["linked"] else "original"
+            data = photo["source"] and read_if_intact(Path(photo["source"]), digest)
+            with store.db.write():
+                if not store.photos.with_hash(digest):  # expunged meanwhile
+                    continue
+                if data:
+                    store.originals.put(digest, data)
+                    found.repaired.append(
+                        f"the original of {photo['path']} was copied again from its source"
+                    )
+                elif photo["state"] != "undone":
+                    found.problems.append(
+                        f"the {kind} of photo {photo['key']} ({photo['path']}) is missing "
+                        "or was changed"
+                    )
+    for digest in sorted(store.probe_hashes()):
+        if store.original(digest) is None:
+            found.problems.append(
+                f"the query image with SHA-256 {digest} is missing or was changed"
+            )
+
+
+def _check_derived(
+    store: Store, matcher: ModelSet, found: Verification, progress: Progress
+) -> None:
+    files = [matcher.index.files(one) for one in matcher.index.describers()]
+    # The built-in model indexes at enrolment; an added one may simply not have got there yet.
+    limits = [store.photos.last_key(), *(one.recorded() for one in files[1:])]
+
+    def faults(first: int, last: int) -> dict[int, str]:
+        photos = (
+            "SELECT key FROM photos WHERE key BETWEEN ? AND ? "
+            "AND state IN ('enrolled', 'attention', 'removed')"
+        )
+        listed = store.db.column(photos, first, last)
+        broken = {key: "thumbnail" for key in listed if not store.thumbnails.is_sound(key)}
+        keys = store.db.keys(f"{photos} AND points IS NOT NULL", first, last)
+        for one, limit in zip(files, limits, strict=True):
+            broken |= dict.fromkeys(one.unsound(keys[keys <= limit]), "template")
+        return broken
+
+    rebuilt = 0
+    for span in _batches(store, progress, "Checking the templates"):
+        broken = sorted(faults(*span))
+        for start in range(0, len(broken), _REBUILD_BATCH):
+            progress.report("Checking the templates", broken[start], limits[0])
+            matcher.index.rebuild(broken[start : start + _REBUILD_BATCH])
+        lost = faults(*span) if broken else {}
+        rebuilt += len(set(broken) - set(lost))
+        found.problems += [
+            f"the {what} of photo {key} is damaged, and nothing is left to rebuild it from"
+            for key, what in sorted(lost.items())
+        ]
+    if rebuilt:
+        found.repaired.append(
+            f"the templates or thumbnails of {rebuilt:,} photos were damaged or missing, "
+            "and were rebuilt"
+        )
+
+
+def _sweep(store: Store, found: Verification) -> None:
+    """Remove files that a crash left between their writing and their commit."""
+    store.clear_abandoned_import()
+    names = (path.name for path in store.originals.files())
+    count = store.discard_unused(name for name in names if re.fullmatch("[0-9a-f]{64}", name))
+    patterns = ("originals/*/.*.partial", "ensembles/.*.partial", "models/.*.partial")
+    partial = [path for pattern in patterns for path in store.folder.glob(pattern)]
+    with store.db.write():  # whoever writes such a file holds this lock
+        for path in filter(Path.exists, partial):
+            path.unlink()
+            count += 1
+    if count:
+        found.repaired.append(f"{count:,} files left by interrupted work were removed")

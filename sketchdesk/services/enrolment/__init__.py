@@ -1,0 +1,1 @@
+"""Importing photos and tables into the gallery."""

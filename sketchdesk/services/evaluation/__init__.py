@@ -1,0 +1,1 @@
+"""Accuracy on a user's own data."""

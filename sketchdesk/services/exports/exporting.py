@@ -1,0 +1,190 @@
+"""Gathering what an export may hold, and nothing of any other case."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from sketchdesk import __version__
+from sketchdesk.core.arrays import Pixels
+from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.files import is_same_file, printable, replacing
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import Tile
+from sketchdesk.core.resources import resource
+from sketchdesk.core.runs import Candidate, Run
+from sketchdesk.imaging.alignment import align
+from sketchdesk.reports import format_for, write_report
+from sketchdesk.reports.tabular import write_csv
+from sketchdesk.services.casework.cases import Cases
+from sketchdesk.services.faces.probes import examine
+from sketchdesk.services.gallery.viewing import Gallery
+from sketchdesk.services.search.targets import FolderTarget
+from sketchdesk.store.audit import now, os_user
+from sketchdesk.store.folder import Store
+from sketchdesk.store.reviews import reviews_of_runs
+
+
+def method_texts() -> dict[str, Any]:
+    return tomllib.loads(resource("report/methods.toml").read_text(encoding="utf-8"))
+
+
+def _is_among(path: Path, images: Sequence[str | Path | Tile]) -> bool:
+    """A stored tile's name may no longer lead to its file, so its bytes count too."""
+    if any(is_same_file(path, one.name if isinstance(one, Tile) else one) for one in images):
+        return True
+    with open(path, "rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return any(isinstance(one, Tile) and one.sha256 == digest for one in images)
+
+
+class Exports:
+    def __init__(self, store: Store, cases: Cases, gallery: Gallery) -> None:
+        self._store, self._cases, self._gallery = store, cases, gallery
+
+    def check(self, path: str | Path, images: Iterable[str | Path | Tile] = ()) -> None:
+        """Fail before slow work, if this file cannot be written or is one of these images."""
+        format_for(Path(path))
+        self.check_place(path)
+        if Path(path).is_file() and _is_among(Path(path), list(images)):
+            raise InputError(f"{printable(path)} is one of the query's images: choose another name")
+
+    def check_place(self, path: str | Path) -> None:
+        self._store.check_outside(Path(path))
+
+    def runs(
+        self,
+        runs: Sequence[Run],
+        path: str | Path,
+        *,
+        folder: FolderTarget | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        """These runs of one case, in the format that the suffix names."""
+        self._cases.check_reviewed([run.key for run in runs])
+        self._write(
+            (self._cases.run(run.key) if run.key else run for run in runs),
+            Path(path),
+            None,
+            folder,
+            progress,
+        )
+
+    def case(self, number: str, path: str | Path, progress: Progress = SILENT) -> None:
+        """Every run of a case, superseded ones included."""
+        case, summaries = self._cases.get(number), self._cases.runs(number)[::-1]
+        if case.number == DEFAULT_CASE:
+            raise InputError("the default case holds unrelated searches: export one run of it")
+        self._cases.check_reviewed([one.key for one in summaries if not one.superseded])
+        self._write(
+            (self._cases.run(one.key) for one in summaries),
+            Path(path),
+            self._cases.key_of(number),
+            None,
+            progress,
+        )
+
+    def audit_log(self, path: str | Path) -> None:
+        """The whole log as CSV, with all that is needed to check its chain."""
+        self._store.check_outside(Path(path))
+        header = ("number", "time", "user", "action", "text", "salt", "digest", "chain")
+        with replacing(Path(path)) as file:
+            write_csv(
+                file, header, (tuple(vars(one).values()) for one in self._store.audit.entries())
+            )
+        self._store.note_copy("audit log", Path(path), last_photo=self._store.photos.last_key())
+
+    def _write(
+        self,
+        reading: Iterable[Run],
+        path: Path,
+        case_key: int | None,
+        folder: FolderTarget | None,
+        progress: Progress,
+    ) -> None:
+        expungements = self._store.expungements()
+        runs = list(reading)
+        self.check(path, (tile for run in runs for tile in run.query.tiles))
+        numbers = {run.case for run in runs}
+        if len(numbers) != 1:
+            raise InputError(
+                "an export holds the runs of one case" if runs else "there is no run to export"
+            )
+        keys, texts = [run.key for run in runs if run.key], method_texts()
+        pictures = _Pictures(self._store, self._cases, self._gallery, runs, folder, progress)
+        dossier = Dossier(
+            self._cases.find(runs[0].case) or Case(runs[0].case),
+            tuple(runs),
+            tuple(reviews_of_runs(self._store.db, keys)),
+            tuple(self._store.audit.about(case_key, keys)),
+            os_user(),
+            now(),
+            __version__,
+            texts["methods"],
+            tuple(texts["limits"]),
+            pictures.original,
+            pictures.photo_hash,
+            pictures.aligned_tile,
+            pictures.aligned_photo,
+        )
+        # Logged first: after a crash, a needless entry does less harm than an unlisted file.
+        with self._store.db.write():
+            if self._store.expungements() != expungements:  # its receipt would not list this file
+                raise InputError("someone was expunged meanwhile: export again")
+            self._store.note_copy(path.suffix.lower().lstrip("."), path, runs=keys)
+        try:
+            write_report(dossier, path)
+        except Exception:
+            self._store.retract_copy(path, runs=keys)
+            raise
+
+
+class _Pictures:
+    def __init__(
+        self,
+        store: Store,
+        cases: Cases,
+        gallery: Gallery,
+        runs: Sequence[Run],
+        folder: FolderTarget | None,
+        progress: Progress,
+    ) -> None:
+        self._store, self._cases, self._gallery, self._progress = store, cases, gallery, progress
+        self._folder = folder
+        photos = folder.gallery.photos if folder else []
+        self._by_label = {photo.label: key for key, photo in enumerate(photos)}
+        self._by_hash = {photo.sha256: photo for photo in photos}
+        self._unstored = {
+            tile.sha256: tile.data for run in runs for tile in run.query.tiles if tile.data
+        }
+
+    def original(self, digest: str) -> bytes | None:
+        self._progress.report("Exporting")
+        if digest in self._by_hash:
+            return self._by_hash[digest].data()
+        return self._unstored.get(digest) or (self._store.original(digest) if digest else None)
+
+    def photo_hash(self, candidate: Candidate) -> str | None:
+        if self._folder:
+            return self._folder.gallery.photos[self._by_label[candidate.photo]].sha256
+        digest = self._store.db.value(
+            "SELECT sha256 FROM photos WHERE key = ?", candidate.photo_key
+        )
+        return digest.hex() if digest else None
+
+    def aligned_tile(self, run: Run, index: int) -> Pixels | None:
+        try:
+            return examine(
+                (self._cases.restore(run.query) if run.key else run.query).tiles[index]
+            ).aligned(2)
+        except InputError:
+            return None
+
+    def aligned_photo(self, candidate: Candidate) -> Pixels | None:
+        self._progress.report("Exporting")
+        if self._folder:
+            return align(*self._folder.faces.face(self._by_label[candidate.photo]))
+        return self._gallery.aligned(candidate.photo_key, 1.5) if candidate.photo_key else None

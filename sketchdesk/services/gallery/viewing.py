@@ -1,0 +1,110 @@
+"""Looking at the gallery's people and photos."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchdesk.core.arrays import Pixels, Points
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.queries import Edits, Tile
+from sketchdesk.imaging.alignment import HEAD, align, upright
+from sketchdesk.services.gallery.browsing import People, Photos, read_people
+from sketchdesk.services.models.stored_faces import stored_face, stored_thumbnail
+from sketchdesk.store.folder import Store
+from sketchdesk.store.people import KIN, MEMBERS
+
+
+@dataclass(frozen=True)
+class Totals:
+    people: int
+    photos: int
+    attention: int
+    expungements: int
+    revision: int
+    """Grows with every change, from any program."""
+
+
+class Gallery:
+    def __init__(self, store: Store) -> None:
+        self._store, self._db = store, store.db
+
+    def totals(self) -> Totals:
+        (row,) = self._db.rows(
+            "SELECT people, photos, (SELECT count(*) FROM photos "
+            "WHERE state != 'enrolled' AND state = 'attention'), "
+            "(SELECT count(*) FROM expungements), revision FROM totals"
+        )
+        return Totals(*row)
+
+    def people(self, text: str = "", *, collection: str | None = None) -> People:
+        """Everyone with a photo, in the order of enrolment; or those that `text` finds."""
+        keys = np.array(self._store.people.find(text), np.int64) if text.strip() else None
+        if collection:
+            members = self._db.keys(
+                f"SELECT key FROM people WHERE key IN ({MEMBERS} = ?) AND photos > 0",
+                collection,
+            )
+            keys = np.sort(members) if keys is None else keys[np.isin(keys, members)]
+        return People(self._store, keys)
+
+    def has(self, person: str) -> bool:
+        return self._store.people.key_if_known(person) is not None
+
+    def person(self, person: str) -> Person:
+        return read_people(self._store, [self._store.people.key_of(person)])[0]
+
+    def photo(self, key: int) -> Photo:
+        return self._store.photos.get(key)
+
+    def needing_attention(self) -> Photos:
+        return Photos(self._store, "attention")
+
+    def removed(self) -> Photos:
+        return Photos(self._store, "removed")
+
+    def collections(self) -> list[str]:
+        """Their names, found by hopping through the index, not by reading every member."""
+        return self._db.column(
+            "WITH RECURSIVE names(name) AS (SELECT min(name) FROM collections UNION ALL "
+            "SELECT (SELECT min(name) FROM collections WHERE name > names.name) FROM names "
+            "WHERE name IS NOT NULL) SELECT name FROM names WHERE name IS NOT NULL"
+        )
+
+    def collections_of(self, person: str) -> list[str]:
+        key = self._store.people.key_of(person)
+        member = f"SELECT 1 FROM collections WHERE name = ?1 AND person IN ({KIN})"
+        return [name for name in self.collections() if self._db.row(member, name, key)]
+
+    def thumbnail(self, photo: int) -> bytes | None:
+        """A JPEG of 136 x 160 pixels at most."""
+        return stored_thumbnail(self._store, photo)
+
+    def aligned(self, photo: int, scale: float = 1.0) -> Pixels | None:
+        """The face as it is compared, from the original; None if it is gone or has no points."""
+        face = self._face(photo)
+        return align(*face, HEAD.scaled(scale)) if face else None
+
+    def portrait(self, photo: int, scale: float) -> Pixels | None:
+        """Like `aligned`, but in the face's own proportions."""
+        face = self._face(photo)
+        return upright(*face, HEAD.scaled(scale)) if face else None
+
+    def _face(self, photo: int) -> tuple[Pixels, Points] | None:
+        row = self._db.row("SELECT * FROM photos WHERE key = ?", photo)
+        return stored_face(self._store, row) if row else None
+
+    def tile_of_person(self, person: str) -> Tile:
+        """Their most recently enrolled photo."""
+        photos = self.person(person).photos
+        if not photos:
+            raise InputError(f"{person!r} has no photo in the gallery")
+        return self.tile(photos[-1].key)
+
+    def tile(self, photo: int) -> Tile:
+        """A gallery photo as a query image, which also serves to show or to correct it."""
+        row, record = self._store.photos.row(photo), self.photo(photo)
+        data = self._store.original_of(row)
+        if data is None:
+            raise InputError(f"the original of {record.path} is missing or was changed")
+        return Tile(record.path, record.sha256, Edits(points=record.points), "photo", data=data)

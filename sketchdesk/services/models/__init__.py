@@ -1,0 +1,1 @@
+"""A workspace's models, kept in step with its gallery."""
