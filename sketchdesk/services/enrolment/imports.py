@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable, replacing
-from sketchdesk.core.notes import Note
+from sketchdesk.core.notes import HELD_BACK, Note
 from sketchdesk.core.parallel import cores
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.serialisation import from_json, to_json
@@ -17,7 +17,7 @@ from sketchdesk.intake.files.folders import check_present, walk
 from sketchdesk.intake.pairing import Pairing, RowNote, pair_rows
 from sketchdesk.intake.tables.table import read_table
 from sketchdesk.reports.tabular import write_csv
-from sketchdesk.services.enrolment.batch_writer import HELD_BACK, BatchWriter
+from sketchdesk.services.enrolment.batch_writer import BatchWriter
 from sketchdesk.services.enrolment.cluster import check_address, cluster
 from sketchdesk.services.enrolment.pipeline import Enrolment, Entry, Request, outside
 from sketchdesk.services.faces.extraction import prepare
