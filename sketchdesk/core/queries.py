@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import PureWindowsPath
 from typing import Literal, TypeAlias
 
 from sketchdesk.core.people import Landmarks, Sex
+from sketchdesk.core.words import clock
 
 Kind: TypeAlias = Literal["sketch", "photo"]
 Method: TypeAlias = Literal["auto", "mcca", "cica"]
@@ -53,6 +55,23 @@ class Edits:
 
 
 @dataclass(frozen=True)
+class VideoFrame:
+    """Where in a video an image was taken."""
+
+    sha256: str
+    """Of the whole video file."""
+    number: int
+    """From 0."""
+    seconds: float
+    deinterlaced: bool = False
+
+    def in_words(self) -> str:
+        treatment = ", deinterlaced" if self.deinterlaced else ""
+        where = f"frame {self.number:,} at {clock(self.seconds)}{treatment}"
+        return f"{where}, of the video with SHA-256 {self.sha256}"
+
+
+@dataclass(frozen=True)
 class Tile:
     """One image of a query."""
 
@@ -67,6 +86,11 @@ class Tile:
     """"Not like this": resemblance to this image lowers a score."""
     data: bytes = field(default=b"", repr=False, compare=False, metadata={"stored": False})
     """The untouched original. Empty in a stored run; `Cases.restore` fills it again."""
+    frame: VideoFrame | None = None
+
+    @property
+    def short_name(self) -> str:
+        return PureWindowsPath(self.name).name  # which knows both kinds of slash
 
     @property
     def counts(self) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from sketchdesk.core.errors import InputError
+from sketchdesk.core.notes import Note
 from sketchdesk.core.queries import Query
 
 DISCLAIMER = "Investigative lead only. Not an identification."
@@ -31,8 +33,10 @@ class Candidate:
     region_shares: Mapping[str, float] = field(default_factory=dict)
     """The part of the score that each facial region gave."""
     in_query: bool = False
-    """This very photo is one of the query's images, so it is no find."""
+    """This very photo is one of the query's images, so its score means nothing."""
     expunged: bool = False
+    other_lists: int = 0
+    """How many unrelated searches listed this person near the top, if far more than chance."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,28 @@ class Run:
     gallery_revision: int
     folder: str | None = None
     """The folder that was searched in place of the gallery."""
+    skipped: tuple[Note, ...] = ()
+    """The files of that folder that could not be used."""
+    sought: str | None = None
+    """The person sought, under whom the run is filed."""
+    named: bool = False
+    """A comparison with a person whom the user named: the only candidate, with their true rank."""
+    withheld: str | None = None
+    """Why `standout` is None, if the images are the cause."""
+    reading: tuple[tuple[int, float], ...] = ()
+    """Depths of the list, each with the share of test searches whose mate was within it."""
+    last_photo: int | None = None
+    """The gallery's highest photo key when the search ran."""
+
+    def place(self, rank: int) -> int:
+        """Where in `candidates` this rank stands."""
+        place = rank - self.candidates[0].rank if self.candidates else -1
+        if not 0 <= place < len(self.candidates):
+            raise InputError(f"run {self.key} has no rank {rank}")
+        return place
+
+    def at(self, rank: int) -> Candidate:
+        return self.candidates[self.place(rank)]
 
     def stands_out(self, candidate: Candidate) -> bool:
         return self.standout_score is not None and candidate.score > self.standout_score
@@ -70,10 +96,42 @@ class Run:
 
     @property
     def headline(self) -> str:
+        return " ".join(filter(None, (self.finding, self.advice)))
+
+    @property
+    def finding(self) -> str:
+        """The headline's first sentence."""
         if not self.candidates:
             return "Nobody was left to search."
-        if self.standout is None:
-            return "Whether any candidate stands out from strangers is not known for this search."
+        if self.named:
+            return f"Compared by name: rank {self.candidates[0].rank:,} of {self.people:,} people."
         if self.standout:
-            return "A candidate stands out from strangers. That identifies nobody."
-        return "No candidate stands out from strangers. That excludes nobody."
+            several = sum(self.stands_out(one) and not one.in_query for one in self.candidates) > 1
+            who = "Several candidates stand" if several else "One candidate stands"
+            return f"{who} out from strangers."
+        if self.withheld:
+            return f"These results are weak: {self.withheld}."
+        if self.reading and (depth := self.reading[0][0]) < self.people:
+            return f"Look at the first {f'{depth:,} candidates' if depth > 1 else 'candidate'}."
+        return "Look at every candidate."
+
+    @property
+    def advice(self) -> str:
+        """What the finding does and does not mean."""
+        if not self.candidates:
+            return ""
+        if self.named:
+            return "The user chose this person; the search did not. This is not an identification."
+        if self.standout:
+            return "This is not an identification: a look-alike can stand out too."
+        if self.withheld:
+            return "SketchDesk cannot tell whether anybody stands out."
+        if self.standout is None:
+            return "For this kind of search, SketchDesk cannot tell whether anybody stands out."
+        advice = "Nobody stands out. That does not rule anybody out."
+        if self.reading and (depth := self.reading[0][0]) < self.people:
+            advice += (
+                f" In tests, a person who was in the gallery came within the first {depth:,} "
+                f"about {max(min(round(10 * self.reading[0][1]), 9), 1)} times in 10."
+            )
+        return advice

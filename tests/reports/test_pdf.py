@@ -35,7 +35,7 @@ def test_the_report_tells_the_whole_story():
     people = [candidate(1), candidate(2, in_query=True), expunged(3), candidate(4, photo_key=None)]
     text = words(*printed(dossier(run(people))))
     expected = (
-        "Offence Robbery", "That excludes nobody.", "The sketch is faint.", "matcher: drawn-1",
+        "Offence Robbery", "Nobody stands out.", "The sketch is faint.", "matcher: drawn-1",
         "sex M; age 20 to 30 ± 5", sample.sha256(sample.PROBE), "Kind sketch", "Weight 1.5",
         "mirrored; covered: hair", "1 score 1.50 001 Ann Lee strangers as high: 0.25",
         "flagged by Det. Okafor", "excluded by Sgt. Berg", "part of the query", "removed 3",
