@@ -8,8 +8,9 @@ from datetime import date
 from typing import Any
 
 from sketchdesk.cli.context import UsageError
+from sketchdesk.core.edits import REGIONS
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import REGIONS, Filters, Tile
+from sketchdesk.core.queries import Filters, Tile
 
 
 def _numbers(text: str, count: int) -> list[float]:

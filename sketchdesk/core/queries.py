@@ -5,7 +5,8 @@ from datetime import date
 from pathlib import PureWindowsPath
 from typing import Literal, TypeAlias
 
-from sketchdesk.core.people import Landmarks, Sex
+from sketchdesk.core.edits import Edits
+from sketchdesk.core.people import Sex
 from sketchdesk.core.words import clock
 
 Kind: TypeAlias = Literal["sketch", "photo"]
@@ -22,7 +23,6 @@ EVALUATED: dict[str, str] = {str(method): title for method, title in METHODS.ite
 }
 """The methods, and the MCCA paper's baselines, which only evaluations run."""
 MODES: dict[Mode, str] = {"same": "The same person", "mix": "A mix of these people"}
-REGIONS = ("hair", "brows", "eyes", "nose", "mouth", "jaw")
 MOST_TILES = 16
 MOST_CANDIDATES = 10_000
 
@@ -35,23 +35,6 @@ def method_named(text: str) -> str:
 
 def _span(low: int, high: int) -> str:
     return str(low) if low == high else f"{low} to {high}"
-
-
-@dataclass(frozen=True)
-class Edits:
-    """How to read an image. The image itself is never changed."""
-
-    points: Landmarks | None = None
-    """None lets SketchDesk find the face."""
-    crop: tuple[int, int, int, int] | None = None
-    """Left, top, right, bottom in the original's pixels; what lies outside is not looked at."""
-    rotation: float = 0.0
-    """Degrees clockwise by which the image is shown and scanned for faces."""
-    mirrored: bool = False
-    covered: tuple[str, ...] = ()
-    """REGIONS that do not count."""
-    brush: tuple[tuple[float, float, float], ...] = ()
-    """Discs that do not count: x, y and radius in the aligned face's pixels."""
 
 
 @dataclass(frozen=True)

@@ -90,3 +90,18 @@ def upright(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
 def align(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
     """Crop a face by its left eye, right eye and mouth. Swapping the eyes mirrors the crop."""
     return warp(image, affine_between(points, frame.anchors), (frame.width, frame.height))
+
+
+def inside(shape: tuple[int, ...], points: Points, frame: Frame = HEAD) -> Matrix:
+    """1 where `align` shows a picture of this shape, and 0 where it only repeats the border."""
+    right, bottom = shape[1] - 0.5, shape[0] - 0.5
+    corners = np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)])
+    outline = transform(affine_between(points, frame.anchors), corners)
+    return filled(outline, (frame.height, frame.width)).astype(np.float32)
+
+
+def filled(outline: Points, shape: tuple[int, ...]) -> Pixels:
+    """A mask that is 1 inside a closed outline."""
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.round(outline * 16).astype(np.int32)], (1,), shift=4)
+    return mask

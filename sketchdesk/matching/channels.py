@@ -8,7 +8,8 @@ from typing import Protocol
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
-from sketchdesk.core.queries import REGIONS, Kind
+from sketchdesk.core.edits import REGIONS
+from sketchdesk.core.queries import Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.matching.features.cells import cell_means

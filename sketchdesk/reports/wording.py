@@ -5,7 +5,7 @@ from typing import TypeAlias, get_args
 
 from sketchdesk.core.casework import Assessment, Likeness, Review
 from sketchdesk.core.dossier import Dossier
-from sketchdesk.core.queries import METHODS, MODES, Edits, Tile
+from sketchdesk.core.queries import METHODS, MODES, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 
 Facts: TypeAlias = list[tuple[str, str]]
@@ -79,19 +79,8 @@ def tile_facts(tile: Tile) -> Facts:
         ("Weight", f"{tile.weight:g}"),
         ("Use", use if tile.enabled else "switched off: it did not count"),
         ("Eyes, mouth", points),
-        ("Edits", _edits_in_words(tile.edits)),
+        ("Edits", "; ".join(tile.edits.in_words()) or "none"),
     )
-
-
-def _edits_in_words(edits: Edits) -> str:
-    phrases = [
-        edits.crop and "cropped from ({}, {}) to ({}, {})".format(*edits.crop),
-        edits.rotation and f"turned {edits.rotation:g}° clockwise",
-        edits.mirrored and "mirrored",
-        edits.covered and f"covered: {', '.join(edits.covered)}",
-        edits.brush and "parts brushed out",
-    ]
-    return "; ".join(phrase for phrase in phrases if isinstance(phrase, str)) or "none"
 
 
 def verdict(review: Review) -> str:

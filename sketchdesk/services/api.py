@@ -1,6 +1,7 @@
 """The names that `import sketchdesk` offers."""
 
 from sketchdesk.core.casework import Assessment, Case, Policy
+from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import (
     CancelledError,
     InputError,
@@ -11,7 +12,7 @@ from sketchdesk.core.errors import (
     WorkspaceError,
 )
 from sketchdesk.core.people import Details, Person
-from sketchdesk.core.queries import Edits, Filters, Query, Tile
+from sketchdesk.core.queries import Filters, Query, Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile

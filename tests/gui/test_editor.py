@@ -4,7 +4,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from sketchdesk.core.queries import Edits
+from sketchdesk.core.edits import Edits
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.services.faces.probes import examine, open_tile
 from tests.gui.actions import click, control, settle, shown_text, spot

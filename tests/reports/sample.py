@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw
 
 from sketchdesk.core.casework import Assessment, AuditEntry, Case, Review
 from sketchdesk.core.dossier import Dossier
-from sketchdesk.core.queries import Edits, Filters, Query, Tile
+from sketchdesk.core.edits import Edits
+from sketchdesk.core.queries import Filters, Query, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.reports import FORMATS
 

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.queries import Edits, Tile
+from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.common.wording import sentence

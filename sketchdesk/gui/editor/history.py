@@ -1,6 +1,6 @@
 """The corrections made to one image, for undo and redo."""
 
-from sketchdesk.core.queries import Edits
+from sketchdesk.core.edits import Edits
 
 
 class History:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QBitmap, QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from sketchdesk.core.queries import REGIONS, Edits
+from sketchdesk.core.edits import REGIONS, Edits
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.widgets import column, label
 from sketchdesk.gui.editor.tools import toggle, tool

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QSlider, QWidget
 
-from sketchdesk.core.queries import Edits
+from sketchdesk.core.edits import Edits
 from sketchdesk.gui.common.widgets import column, label, row
 from sketchdesk.gui.editor.canvas import Canvas, Tool
 from sketchdesk.gui.editor.history import History

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.queries import Edits
+from sketchdesk.core.edits import Edits
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.theme import colour
 

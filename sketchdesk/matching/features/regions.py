@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points
-from sketchdesk.core.queries import REGIONS, Edits
+from sketchdesk.core.edits import REGIONS, Edits
 from sketchdesk.imaging.alignment import HEAD, affine_between, align, warp
 
 

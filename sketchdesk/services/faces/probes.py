@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points
+from sketchdesk.core.edits import REGIONS, Edits
 from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.files import printable
 from sketchdesk.core.people import Landmarks
-from sketchdesk.core.queries import REGIONS, Edits, Kind, Tile
+from sketchdesk.core.queries import Kind, Tile
 from sketchdesk.imaging.alignment import HEAD, align, face_size, mirror, transform, upright
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.detection import Face, face_at, find_faces

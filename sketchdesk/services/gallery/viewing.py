@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points
+from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person, Photo
-from sketchdesk.core.queries import Edits, Tile
+from sketchdesk.core.queries import Tile
 from sketchdesk.imaging.alignment import HEAD, align, upright
 from sketchdesk.services.gallery.browsing import People, Photos, read_people
 from sketchdesk.services.models.stored_faces import stored_face, stored_thumbnail

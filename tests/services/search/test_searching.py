@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sketchdesk import Edits, Failure, InputError, NoFaceError, open_tile, portraits
-from sketchdesk.core.queries import REGIONS
+from sketchdesk.core.edits import REGIONS
 from sketchdesk.matching.methods import scorer
 from sketchdesk.services.faces.probes import examine, tile_from_bytes
 from sketchdesk.services.search import targets

@@ -1,0 +1,1 @@
+"""Label faces, and train the network that finds their landmarks and parts."""
