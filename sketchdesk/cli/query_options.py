@@ -10,7 +10,8 @@ from typing import Any
 from sketchdesk.cli.context import UsageError
 from sketchdesk.core.edits import REGIONS
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import Filters, Tile
+from sketchdesk.core.filters import Filters
+from sketchdesk.core.queries import Tile
 
 
 def _numbers(text: str, count: int) -> list[float]:

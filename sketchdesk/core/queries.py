@@ -1,12 +1,11 @@
 """What an investigator asks: images, the corrections made to them, and filters."""
 
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import PureWindowsPath
 from typing import Literal, TypeAlias
 
 from sketchdesk.core.edits import Edits
-from sketchdesk.core.people import Sex
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.words import clock
 
 Kind: TypeAlias = Literal["sketch", "photo"]
@@ -31,10 +30,6 @@ def method_named(text: str) -> str:
     """A method's key, from its key or its title in any letter case."""
     name = text.strip().casefold()
     return next((key for key, title in EVALUATED.items() if title.casefold() == name), name)
-
-
-def _span(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low} to {high}"
 
 
 @dataclass(frozen=True)
@@ -78,51 +73,6 @@ class Tile:
     @property
     def counts(self) -> bool:
         return self.enabled and self.weight != 0
-
-
-@dataclass(frozen=True)
-class Filters:
-    """A person whose value is unknown always stays in."""
-
-    sex: Sex | None = None
-    age: tuple[int, int] | None = None
-    age_margin: int = 5
-    offence_date: date | None = None
-    """The day on which `age` applies; the case's date, or else today."""
-    height_cm: tuple[int, int] | None = None
-    height_margin_cm: int = 8
-    eyes: tuple[str, ...] = ()
-    hair: tuple[str, ...] = ()
-    marks: tuple[str, ...] = ()
-    photo_from: date | None = None
-    photo_until: date | None = None
-    collections: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        """A program may give one word for several, one number for a range, or a date as text."""
-        for name, value in vars(self).items():
-            if name in ("eyes", "hair", "marks", "collections") and isinstance(value, str):
-                object.__setattr__(self, name, (value,))
-            elif name in ("age", "height_cm") and isinstance(value, int):
-                object.__setattr__(self, name, (value, value))
-            elif name in ("offence_date", "photo_from", "photo_until") and isinstance(value, str):
-                object.__setattr__(self, name, date.fromisoformat(value))
-
-    def in_words(self) -> list[str]:
-        """One phrase per filter that is set."""
-        age_day = f" on {self.offence_date}" if self.offence_date else ""
-        phrases = [
-            self.sex and f"sex {self.sex}",
-            self.age and f"age {_span(*self.age)} ± {self.age_margin}{age_day}",
-            self.height_cm and f"height {_span(*self.height_cm)} ± {self.height_margin_cm} cm",
-            self.eyes and f"eyes {' or '.join(self.eyes)}",
-            self.hair and f"hair {' or '.join(self.hair)}",
-            self.marks and f"marks {' and '.join(self.marks)}",
-            self.photo_from and f"photo from {self.photo_from}",
-            self.photo_until and f"photo until {self.photo_until}",
-            self.collections and f"in {' or '.join(self.collections)}",
-        ]
-        return [phrase for phrase in phrases if isinstance(phrase, str)]
 
 
 @dataclass(frozen=True)

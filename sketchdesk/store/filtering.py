@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS, Sex
-from sketchdesk.core.queries import Filters
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database
 from sketchdesk.store.people import MEMBERS, words_of

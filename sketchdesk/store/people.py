@@ -14,7 +14,7 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Details
 from sketchdesk.store.database import LISTED, Database
 
-DETAIL_FIELDS = tuple(field.name for field in fields(Details))
+DETAIL_FIELDS = tuple(field.name for field in fields(Details) if field.name != "aliases")
 MOST_FOUND = 2000
 # A merged person's collections pass to the survivor, for as long as the merge stands.
 MEMBERS = (

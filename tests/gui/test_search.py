@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sketchdesk.core.casework import Policy
-from sketchdesk.core.queries import Filters
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.runs import DISCLAIMER, Candidate
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.search.wording import score_in_words

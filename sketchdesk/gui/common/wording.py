@@ -2,7 +2,10 @@
 
 from datetime import datetime
 
-from sketchdesk.core.people import Details
+from PySide6.QtCore import QLocale
+
+from sketchdesk.core.people import FIELDS, Details, Units, described
+from sketchdesk.gui.session import user_settings
 
 
 def sentence(phrase: str) -> str:
@@ -15,14 +18,18 @@ def local_time(time: datetime) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M}"
 
 
+def user_units() -> Units:
+    """As chosen on the Gallery page; until then, those of the system's region."""
+    is_metric = QLocale.system().measurementSystem() != QLocale.MeasurementSystem.ImperialUSSystem
+    chosen = user_settings().value("units", "metric" if is_metric else "imperial")
+    return "imperial" if chosen == "imperial" else "metric"
+
+
 def known_details(details: Details) -> list[str]:
-    facts = (
-        details.sex and f"sex {details.sex}",
-        details.birth_date and f"born {details.birth_date}",
-        details.height_cm and f"{details.height_cm} cm",
-        details.weight_kg and f"{details.weight_kg} kg",
-        details.eyes and f"eyes {details.eyes}",
-        details.hair and f"hair {details.hair}",
-        details.marks and f"marks: {details.marks}",
-    )
-    return [fact for fact in facts if fact]
+    """Short phrases, such as "born 1984-03-25" and "180 cm"."""
+    leads = {
+        one.label: "" if one.unit else one.label.lower() + ":" * (one.kind in ("marks", "list"))
+        for one in FIELDS.values()
+    }
+    known = described(details, user_units())
+    return [f"{leads.get(label, f'{label}:')} {text}".lstrip() for label, text in known]

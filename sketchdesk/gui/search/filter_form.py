@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
-from sketchdesk.core.queries import Filters
 from sketchdesk.gui.common.fields import (
     SeveralOf,
     choice,

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking, Details
+from sketchdesk.core.people import FIELDS, Booking, Details
 from sketchdesk.intake.values import parsers
 
 
@@ -14,21 +14,17 @@ class BookingReader:
         self, date_order: str | None, height_unit: str | None, weight_unit: str | None
     ) -> None:
         remembering = lru_cache(maxsize=50_000)  # A century of dates.
+        hints = {"birth_date": date_order, "height": height_unit, "weight": weight_unit}
         self._parsers: dict[str, Callable[[str], Any]] = {
-            "name": parsers.parse_name,
-            "first_name": parsers.parse_name,
-            "middle_name": parsers.parse_name,
-            "last_name": parsers.parse_name,
-            "sex": remembering(parsers.parse_sex),
-            "birth_date": remembering(partial(parsers.parse_birth_date, order=date_order)),
+            **dict.fromkeys(("first_name", "middle_name", "last_name"), parsers.parse_name),
             "photo_date": remembering(partial(parsers.parse_date, order=date_order)),
-            "height": remembering(partial(parsers.parse_height, unit=height_unit)),
-            "weight": remembering(partial(parsers.parse_weight, unit=weight_unit)),
-            "eyes": remembering(parsers.colour),
-            "hair": remembering(parsers.colour),
-            "marks": parsers.parse_text,
             "booking_number": parsers.parse_text,
         }
+        for field in FIELDS.values():
+            parse = parsers.parser_of(field)
+            if hint := hints.get(field.stem):
+                parse = partial(parse, **{"unit" if field.unit else "order": hint})
+            self._parsers[field.stem] = parse if field.kind == "text" else remembering(parse)
 
     def read(
         self, person: str | None, texts: Mapping[str, str], extra: Mapping[str, str]
@@ -41,12 +37,10 @@ class BookingReader:
             except InputError as error:
                 problems.append(str(error))
                 kept[f"{field.replace('_', ' ')} as written"] = text
-        get = found.get
-        details = Details(
-            _full_name(found), get("sex"), get("birth_date"), get("height"), get("weight"),
-            get("eyes"), get("hair"), get("marks"), kept,
-        )  # fmt: skip
-        return Booking(person, details, get("photo_date"), get("booking_number")), problems
+        found["name"] = _full_name(found)
+        known = {name: found[one.stem] for name, one in FIELDS.items() if one.stem in found}
+        day, number = found.get("photo_date"), found.get("booking_number")
+        return Booking(person, Details(**known, extra=kept), day, number), problems
 
 
 def _full_name(found: Mapping[str, str | None]) -> str | None:

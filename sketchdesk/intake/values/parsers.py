@@ -1,10 +1,12 @@
 """Read one typed or exported value. Unknown gives None; unreadable or ambiguous, InputError."""
 
 import re
+from collections.abc import Callable
 from datetime import date
+from typing import Any
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Sex
+from sketchdesk.core.people import Field, Sex
 from sketchdesk.intake.values.cells import choose, is_unknown, quoted, simplified, tidy
 from sketchdesk.intake.values.dates import date_readings
 from sketchdesk.intake.values.measures import height_readings, weight_readings
@@ -94,6 +96,16 @@ def parse_text(text: str) -> str | None:
 def parse_name(text: str) -> str | None:
     text = tidy(text)
     return text if text in _ALSO_NAMES else parse_text(text)
+
+
+def parse_aliases(text: str) -> tuple[str, ...]:
+    """A comma is part of a name, as in "Smith, John"."""
+    return tuple(dict.fromkeys(filter(None, map(parse_name, re.split(r"[;|\n]", text)))))
+
+
+def parser_of(field: Field) -> Callable[..., Any]:
+    parser: Callable[..., Any] = globals()[field.parser]
+    return parser
 
 
 def _date(text: str, order: str | None, latest_year: int) -> date | None:
