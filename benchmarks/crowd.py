@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.models.builtin import CODE, TEMPLATE_BYTES, builtin_model
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.store.folder import Store
 from sketchdesk.store.photos import pack_points
 
@@ -20,9 +20,7 @@ def add_crowd(folder, size, real_folder):
         Store(folder, create=True),
         np.random.default_rng(size),
     )
-    templates = np.array(
-        real.templates(builtin_model(), TEMPLATE_BYTES, CODE).rows.mapped()[1:], np.float32
-    )
+    templates = np.array(real.templates(main_model()).rows.mapped()[1:], np.float32)
     thumbnails = [row.tobytes() for row in real.thumbnails.mapped()[1:101]]
     while (first := store.photos.last_key() + 1) <= size:
         keys = range(first, min(first + _BATCH, size + 1))
@@ -37,7 +35,7 @@ def add_crowd(folder, size, real_folder):
                 keys, rng.integers(70, size=(len(keys), 8)).tolist(), strict=True
             ):
                 _add_person(store, key, numbers)
-            store.templates(builtin_model(), TEMPLATE_BYTES, CODE).write(
+            store.templates(main_model()).write(
                 {key: row.tobytes() for key, row in zip(keys, rows, strict=True)}
             )
             store.thumbnails.write({key: thumbnails[key % len(thumbnails)] for key in keys})

@@ -3,7 +3,9 @@
 from benchmarks.common import images, linked, options
 from sketchdesk import Workspace
 from sketchdesk.cli.context import table
-from sketchdesk.core.queries import EVALUATED
+from sketchdesk.matching.methods.registry import (
+    METHODS,
+)
 from training.data import CUHK_TRAINING_PEOPLE
 
 LEARNED = ("auto", "mcca", "mcca-no-bagging", "cca", "pls", "pca-lda", "lfda")
@@ -51,7 +53,7 @@ def main():
                 rows.append(
                     (
                         f"{name}, rank 1",
-                        EVALUATED[one.method],
+                        METHODS[one.method].title,
                         PUBLISHED[name].get(one.method),
                         one.rates[1],
                         "",
@@ -64,7 +66,7 @@ def main():
             rows.append(
                 (
                     f"ORL, break-even of {one.images}",
-                    EVALUATED[one.method],
+                    METHODS[one.method].title,
                     published,
                     one.break_even,
                     one.break_even_left_out,

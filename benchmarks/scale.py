@@ -14,7 +14,7 @@ from benchmarks.crowd import add_crowd
 from benchmarks.speed import empty, start_seconds
 from sketchdesk import Case, Filters, Workspace, open_tile
 from sketchdesk.core.parallel import cores
-from sketchdesk.matching.methods.scorer import Scorer
+from sketchdesk.matching.methods.best import Scorer
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.shortlist import shortlist_size
 from sketchdesk.services.faces.probes import examine
@@ -54,7 +54,7 @@ def agreement(args):
         probes = [examine(open_tile(path)).probe() for path in paths]
 
         def top_tens(shortlist):
-            scorer = Scorer(target.faces, target.fusion, shortlist)
+            scorer = Scorer(target.faces, target.references.fusion, shortlist)
             for scores in (scorer.best([probe], "same") for probe in probes):
                 yield set(
                     scores.owners[pool(scores.total, scores.owners, normalised=True).best_rows[:10]]

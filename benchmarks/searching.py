@@ -24,11 +24,11 @@ def template_to_list(workspace, paths):
     def described(path):
         tile = open_tile(path)
         probe = examine(tile).probe()
-        return Query((tile,)), [probe], [target.fusion.describe(probe)]
+        return Query((tile,)), [probe], [target.references.fusion.describe(probe)]
 
     def rank(prepared):
         query, probes, rows = prepared
-        scores = target.scorer.best_of_described(probes, rows, "same", query.top)
+        scores = target.references.scorer.best_of_described(probes, rows, "same", query.top)
         rank_people(
             scores,
             query,

@@ -15,9 +15,9 @@ from training.data import parser
 
 def gallery_of(photos, owners=None):
     keys = np.arange(len(photos))
-    rows = {builtin().model: np.array([builtin().describe(photo) for photo in photos])}
+    rows = {builtin().id: np.array([builtin().describe(photo) for photo in photos])}
     return MemoryFaces(
-        keys if owners is None else owners, rows, {builtin().model: builtin().code}, None, keys >= 0
+        keys if owners is None else owners, rows, {builtin().id: builtin().code}, None, keys >= 0
     )
 
 

@@ -11,12 +11,11 @@ from sketchdesk.cli.context import (
     SOME_SKIPPED,
     Commands,
     Context,
-    UsageError,
     add_person_from,
     table,
 )
+from sketchdesk.cli.method_option import add_methods
 from sketchdesk.core.errors import NoWorkspaceError
-from sketchdesk.core.queries import EVALUATED, method_named
 
 if TYPE_CHECKING:
     from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
@@ -41,22 +40,10 @@ def register(commands: Commands) -> None:
     second.add_argument("folder", type=Path, metavar="DIR", help="with a folder for each person")
     add_person_from(second, default="folder")
     for parser in (first, second):
-        parser.add_argument(
-            "--method",
-            action="append",
-            metavar="M",
-            help=f"all, or any of {', '.join(EVALUATED)}; may be repeated",
-        )
+        add_methods(parser)
         parser.add_argument(
             "--plots", type=Path, metavar="DIR", help="save the curves as PNG and CSV"
         )
-
-
-def _methods(context: Context) -> list[str]:
-    named = [method_named(one) for one in ",".join(context.args.method or ["auto"]).split(",")]
-    if unknown := set(named) - {"all", *EVALUATED}:
-        raise UsageError(f"--method {min(unknown)}: choose from all, {', '.join(EVALUATED)}")
-    return list(EVALUATED) if "all" in named else named
 
 
 @contextmanager
@@ -97,7 +84,7 @@ def _finish(
 
 
 def identification(context: Context) -> int:
-    args, methods = context.args, _methods(context)
+    args, methods = context.args, context.args.method or ["auto"]
     with _models_of(context) as workspace:
         report = workspace.evaluate.identification(
             args.gallery,
@@ -127,7 +114,7 @@ def identification(context: Context) -> int:
 
 
 def retrieval(context: Context) -> int:
-    args, methods = context.args, _methods(context)
+    args, methods = context.args, context.args.method or ["auto"]
     with _models_of(context) as workspace:
         report = workspace.evaluate.retrieval(
             args.folder, methods=methods, person_from=args.person_from, progress=context.progress

@@ -17,10 +17,11 @@ from sketchdesk.cli.context import (
     add_person_from,
     table,
 )
+from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.queries import METHODS, MODES, MOST_CANDIDATES, Query, Tile, method_named
+from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
 from sketchdesk.core.runs import DISCLAIMER, Run
 
 
@@ -28,7 +29,7 @@ def register(commands: Commands) -> None:
     commands.add("demo", demo, "search a sample gallery of generated faces")
     parser = commands.add("search", search, "rank people; several images form one query")
     parser.add_argument("images", nargs="*", metavar="IMAGE")
-    parser.add_argument("--method", type=method_named, choices=METHODS, default="auto")
+    add_method(parser)
     parser.add_argument("--top", type=int, default=50, metavar="N", help="default: %(default)s")
     parser.add_argument(
         "--each", action="store_true", help="one search per image, or per image below a folder"

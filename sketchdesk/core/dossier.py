@@ -18,8 +18,8 @@ class Dossier:
     exported_by: str
     exported_at: datetime
     version: str
-    method_notes: Mapping[str, str]
-    """By method: a paragraph on how it works."""
+    methods: Mapping[str, tuple[str, str]]
+    """Each method's title, and a paragraph on how it works."""
     limits: tuple[str, ...]
     """The measured limits of sketch search, a paragraph each."""
     original: Callable[[str], bytes | None]
@@ -29,3 +29,6 @@ class Dossier:
     aligned_tile: Callable[[Run, int], Pixels | None]
     """A query image as it was compared: aligned, with covered regions blanked."""
     aligned_photo: Callable[[Candidate], Pixels | None]
+
+    def method_title(self, run: Run) -> str:
+        return self.methods.get(run.query.method, (run.query.method,))[0]

@@ -9,27 +9,11 @@ from sketchdesk.core.filters import Filters
 from sketchdesk.core.words import clock
 
 Kind: TypeAlias = Literal["sketch", "photo"]
-Method: TypeAlias = Literal["auto", "mcca", "cica"]
 Mode: TypeAlias = Literal["same", "mix"]
 
-METHODS: dict[Method, str] = {"auto": "Best", "mcca": "MCCA", "cica": "cICA"}
-EVALUATED: dict[str, str] = {str(method): title for method, title in METHODS.items()} | {
-    "mcca-no-bagging": "MCCA, no bagging",
-    "cca": "CCA",
-    "pls": "PLS",
-    "pca-lda": "PCA + LDA",
-    "lfda": "LFDA",
-}
-"""The methods, and the MCCA paper's baselines, which only evaluations run."""
 MODES: dict[Mode, str] = {"same": "The same person", "mix": "A mix of these people"}
 MOST_TILES = 16
 MOST_CANDIDATES = 10_000
-
-
-def method_named(text: str) -> str:
-    """A method's key, from its key or its title in any letter case."""
-    name = text.strip().casefold()
-    return next((key for key, title in EVALUATED.items() if title.casefold() == name), name)
 
 
 @dataclass(frozen=True)
@@ -78,7 +62,7 @@ class Tile:
 @dataclass(frozen=True)
 class Query:
     tiles: tuple[Tile, ...]
-    method: Method = "auto"
+    method: str = "auto"
     mode: Mode = "same"
     filters: Filters = field(default_factory=Filters)
     top: int = 50

@@ -17,7 +17,7 @@ from sketchdesk.imaging.augmentation import restage
 from sketchdesk.imaging.sketching import distort, draw_sketch
 from sketchdesk.matching.channels import Faces, Probe, crop_of
 from sketchdesk.matching.models.added_network import AddedNetwork, Calibration, embed
-from sketchdesk.matching.models.builtin import HEADS, builtin
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.matching.scoring.fusion import Fusion
 from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 
@@ -75,7 +75,7 @@ def calibrate(
         everyone = np.arange(len(bench.owners))
         ours, theirs = (
             Fusion(channels, bench).matrix(bench, everyone, probes)
-            for channels in (HEADS, [trying])
+            for channels in (main_model().channels, [trying])
         )
         from_real_sketches = kind == "sketch" and has_solved
         weight = (_best_weight if is_real or from_real_sketches else _weight_by_merit)(
@@ -91,13 +91,13 @@ def calibrate(
 def _bench(model: AddedNetwork, faces: Faces, keys: Vector, solved: Sequence[Pair]) -> MemoryFaces:
     """One photo of each sampled person, then the solved pairs' photos."""
     rows = {
-        one.model: np.vstack(
+        one.id: np.vstack(
             [
-                faces.templates(one.model, keys),
+                faces.templates(one.id, keys),
                 *(one.template(pair.photo, HEAD.anchors) for pair in solved),
             ]
         )
-        for one in (builtin(), model)
+        for one in (main_model(), model)
     }
     owners = np.arange(len(keys) + len(solved))
     return MemoryFaces(owners, rows, {}, faces.face, owners >= 0)

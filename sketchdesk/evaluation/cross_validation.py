@@ -16,7 +16,7 @@ from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.methods.mcca import train_mcca
 from sketchdesk.matching.methods.mcca_pairs import MOST_MADE_PAIRS, made_pairs, paper_features
 from sketchdesk.matching.methods.trained import TrainedChannel, train_on_templates
-from sketchdesk.matching.models.builtin import HEADS, builtin
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.matching.scoring.fusion import Fusion
 from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 
@@ -56,7 +56,8 @@ class Validation:
 
 def pair_templates(pairs: Sequence[Pair], progress: Progress) -> tuple[Matrix, Matrix]:
     def describe(pair: Pair) -> tuple[Vector, Vector]:
-        return builtin().describe(pair.photo), builtin().describe(pair.sketch, "sketch")
+        sketch = Probe.of_face(pair.sketch, HEAD.anchors, "sketch")
+        return main_model().template(pair.photo, HEAD.anchors), main_model().probe_template(sketch)
 
     photos, sketches = zip(*collect(describe, pairs, progress, "Describing the pairs"), strict=True)
     return np.array(photos), np.array(sketches)
@@ -130,7 +131,7 @@ def _default_scores(
     keys = np.arange(len(tested))
     faces = MemoryFaces(
         keys,
-        {builtin().model: templates[0][held]},
+        {main_model().id: templates[0][held]},
         {},
         lambda key: (tested[key].photo, HEAD.anchors),
         keys >= 0,
@@ -138,7 +139,8 @@ def _default_scores(
     probes = [Probe.of_face(pair.sketch, HEAD.anchors, "sketch") for pair in tested]
     trained = TrainedChannel(train_on_templates(templates[0][~held], templates[1][~held]), 1.0)
     plain, learned = (
-        Fusion(channels, faces).matrix(faces, keys, probes) for channels in (HEADS, [trained])
+        Fusion(channels, faces).matrix(faces, keys, probes)
+        for channels in (main_model().channels, [trained])
     )
     yield plain
     yield from (plain + weight * learned for weight in _WEIGHTS)

@@ -9,7 +9,7 @@ from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.queries import EVALUATED, Kind
+from sketchdesk.core.queries import Kind
 from sketchdesk.evaluation.metrics import (
     bootstrap_interval,
     cmc,
@@ -18,7 +18,8 @@ from sketchdesk.evaluation.metrics import (
     verification_roc,
 )
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.methods.scorer import PhotoScores
+from sketchdesk.matching.methods.best import PhotoScores
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.score_normalisation import FEWEST_PHOTOS, fit_strangers
 
@@ -95,7 +96,7 @@ def identify(
     progress: Progress,
 ) -> Identification:
     """`truth` is each probe's person among `owners`, the photos' people; -1 for a stranger."""
-    people, mated, calibrated = owners.max() + 1, truth >= 0, method == "auto"
+    people, mated, calibrated = owners.max() + 1, truth >= 0, METHODS[method].calibrated
     if people < 2:
         raise InputError("an evaluation needs at least two people in the gallery")
 
@@ -109,7 +110,7 @@ def identify(
         return row, int(scores.keys[pooled.best_rows[0]]), probe.kind
 
     rows, first, kinds = zip(
-        *collect(search, range(len(truth)), progress, f"Evaluating {EVALUATED[method]}"),
+        *collect(search, range(len(truth)), progress, f"Evaluating {METHODS[method].title}"),
         strict=True,
     )
     scores, ranks = np.array(rows), np.full(len(truth), np.nan)
@@ -181,7 +182,9 @@ def retrieve(
             row[scores.keys] = scores.total
         return row
 
-    scores = np.array(collect(search, list(queries), progress, f"Evaluating {EVALUATED[method]}"))
+    scores = np.array(
+        collect(search, list(queries), progress, f"Evaluating {METHODS[method].title}")
+    )
     truth, own = owners[queries[:, 0]], np.zeros(scores.shape, bool)
     np.put_along_axis(own, queries, True, axis=1)
     counted, left_out = (

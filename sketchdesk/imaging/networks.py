@@ -4,8 +4,8 @@ import os
 from functools import cache
 from typing import Any
 
+import numkong
 import numpy as np
-import simsimd
 
 from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.errors import ModelError
@@ -22,7 +22,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # On x86 without VNNI, which came with Ice Lake, the fast 8-bit sums would overflow.
-        if not simsimd.get_capabilities()["ice"]:
+        if not numkong.get_capabilities()["icelake"]:
             options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4
         self._name = name

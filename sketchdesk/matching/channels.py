@@ -1,6 +1,6 @@
 """What the ranker asks of a gallery, a query image and a way of comparing them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -104,22 +104,6 @@ class Space:
     """A probe's vector to a vector that scores the short codes roughly alike."""
 
 
-class TemplateExtractor(Protocol):
-    """A model that makes templates."""
-
-    @property
-    def model(self) -> str: ...
-
-    @property
-    def width(self) -> int: ...
-
-    @property
-    def code(self) -> Vector:
-        """The columns of a template that make its short code."""
-
-    def template(self, pixels: Pixels, points: Points) -> Vector: ...
-
-
 class Channel(Protocol):
     @property
     def model(self) -> str:
@@ -134,3 +118,28 @@ class Channel(Protocol):
         """The standard deviation of strangers' scores, for galleries too small to measure it."""
 
     def fit(self, cohort: Matrix) -> Space: ...
+
+
+class FaceModel(Protocol):
+    """Makes templates. It is given whole images, and crops them in a frame of its own choice."""
+
+    @property
+    def id(self) -> str:
+        """Names its stored templates. It changes whenever a photo's template would."""
+
+    @property
+    def width(self) -> int:
+        """Of a template."""
+
+    @property
+    def code(self) -> Vector:
+        """The columns of a template that make its short code."""
+
+    @property
+    def channels(self) -> Sequence[Channel]: ...
+
+    def template(self, pixels: Pixels, points: Points) -> Vector:
+        """A gallery photo's, as int8 and not all zeros."""
+
+    def probe_template(self, probe: Probe) -> Vector:
+        """The same numbers for a probe, before rounding."""

@@ -72,7 +72,7 @@ def _run(dossier: Dossier, run: Run, add: Callable[[Pixels | None], str | None])
         "title": wording.run_title(run),
         "query": _label(wording.query_names(run)),
         "headline": run.headline,
-        "facts": wording.run_facts(run),
+        "facts": wording.run_facts(run, dossier.method_title(run)),
         "probes": [
             {
                 "original": add(pictures.preview(dossier.original(tile.sha256))),

@@ -21,7 +21,7 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
         "case": dossier.case,
         "runs": dossier.runs,
         "reviews": dossier.reviews,
-        "method_notes": dict(dossier.method_notes),
+        "method_notes": {key: text for key, (_, text) in dossier.methods.items()},
         "limits": dossier.limits,
     }
     file.write(json_bytes(record))

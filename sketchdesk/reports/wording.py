@@ -5,7 +5,7 @@ from typing import TypeAlias, get_args
 
 from sketchdesk.core.casework import Assessment, Likeness, Review
 from sketchdesk.core.dossier import Dossier
-from sketchdesk.core.queries import METHODS, MODES, Tile
+from sketchdesk.core.queries import MODES, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 
 Facts: TypeAlias = list[tuple[str, str]]
@@ -54,12 +54,13 @@ def case_facts(dossier: Dossier) -> Facts:
     )
 
 
-def run_facts(run: Run) -> Facts:
+def run_facts(run: Run, method: str) -> Facts:
+    """`method` is the title of the run's method."""
     query, bar = run.query, run.standout_score
     source = f"folder {run.folder}" if run.folder else f"gallery revision {run.gallery_revision}"
     return _known(
         ("Searched", f"{moment(run.time)} by {run.user}"),
-        ("Method", METHODS[query.method]),
+        ("Method", method),
         ("Images show", MODES[query.mode] if len(query.tiles) > 1 else None),
         ("Filters", "; ".join(query.filters.in_words()) or "none"),
         ("People", f"{run.people:,} searched and {run.filtered_out:,} filtered out, in {source}"),
@@ -131,7 +132,7 @@ def assessed(run: Run, review: Review) -> list[tuple[Candidate, Assessment]]:
 
 def method_facts(dossier: Dossier) -> Facts:
     used = {run.query.method for run in dossier.runs}
-    notes = ((METHODS[one], dossier.method_notes.get(one)) for one in METHODS if one in used)
+    notes = (note for key, note in dossier.methods.items() if key in used)
     return _known(*notes, ("Scores", SCORE_NOTE))
 
 

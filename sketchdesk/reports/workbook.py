@@ -123,7 +123,7 @@ def _write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> No
 def _detail_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
     yield from ((None, "Case", *fact) for fact in wording.case_facts(dossier))
     for run in dossier.runs:
-        facts = [("Result", run.headline), *wording.run_facts(run)]
+        facts = [("Result", run.headline), *wording.run_facts(run, dossier.method_title(run))]
         yield from ((run.key, "Run", *fact) for fact in facts)
         for number, tile in enumerate(run.query.tiles, 1):
             yield from ((run.key, f"Probe {number}", *fact) for fact in wording.tile_facts(tile))

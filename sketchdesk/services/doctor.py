@@ -12,10 +12,11 @@ import numpy as np
 from sketchdesk import __version__, portraits
 from sketchdesk.core.errors import ModelError, NoWorkspaceError, explain
 from sketchdesk.core.weights import checksums, shipped
-from sketchdesk.imaging.alignment import align, face_size
+from sketchdesk.imaging.alignment import face_size
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.detection import find_faces
-from sketchdesk.matching.models.builtin import builtin, builtin_model
+from sketchdesk.matching.channels import Probe
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.workspace import Workspace
 
 LIBRARIES = (
@@ -50,7 +51,7 @@ def examine_installation(workspace: Path | None = None) -> Diagnosis:
         "SQLite": sqlite3.sqlite_version,
     }
     found = Diagnosis(
-        versions | {name: version(name) for name in LIBRARIES}, {"built-in model": builtin_model()}
+        versions | {name: version(name) for name in LIBRARIES}, {"built-in model": main_model().id}
     )
     checks: dict[str, Callable[[], object]] = {
         "model files": lambda: [shipped(name) for name in checksums()],
@@ -78,11 +79,12 @@ def _finds_known_points() -> None:
 
 def _ranks_known_people() -> None:
     photos = np.array(
-        [builtin().template(one.pixels, one.points) for one in map(portraits.photo, _PEOPLE)], float
+        [main_model().template(one.pixels, one.points) for one in map(portraits.photo, _PEOPLE)],
+        float,
     )
     sketches = np.array(
         [
-            builtin().describe(align(one.pixels, one.points), "sketch")
+            main_model().probe_template(Probe.of_face(one.pixels, one.points, "sketch"))
             for one in map(portraits.sketch, _PEOPLE)
         ],
         float,

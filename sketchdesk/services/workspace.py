@@ -10,12 +10,12 @@ from sketchdesk.core.errors import InputError, ModelError
 from sketchdesk.core.people import Person
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import Filters, Method, Mode, Query, Tile
+from sketchdesk.core.queries import Filters, Mode, Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.imaging.detection import load_finder
 from sketchdesk.intake.files.folders import PersonFrom
 from sketchdesk.intake.tables.options import TableOptions
-from sketchdesk.matching.models.builtin import builtin_model
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.admin.backups import back_up, restore
 from sketchdesk.services.admin.expungement import Expungement, Receipt
 from sketchdesk.services.admin.verification import Verification, verify
@@ -53,7 +53,7 @@ class Workspace:
             Path(folder).expanduser() if folder else default_workspace(), create=create
         )
         self._matcher = matcher = ModelSet(store)
-        self.folder, self.builtin_model = store.folder, builtin_model()
+        self.folder, self.builtin_model = store.folder, main_model().id
         self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
         self.imports = Imports(store)
         self.cases, self.reviews = Cases(store), Reviews(store)
@@ -94,7 +94,7 @@ class Workspace:
     def search(
         self,
         *images: PathLike | Tile,
-        method: Method = "auto",
+        method: str = "auto",
         mode: Mode = "same",
         top: int = 50,
         filters: Filters = NO_FILTERS,
@@ -117,7 +117,7 @@ class Workspace:
     def search_each(
         self,
         *images: PathLike,
-        method: Method = "auto",
+        method: str = "auto",
         top: int = 50,
         filters: Filters = NO_FILTERS,
         case: str | None = None,

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
 from sketchdesk.core.files import is_same_file, printable
 from sketchdesk.core.progress import Progress
@@ -26,7 +25,7 @@ from sketchdesk.store.people import PeopleTable
 from sketchdesk.store.photos import PhotoTable
 from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.runs import RunTable
-from sketchdesk.store.templates import TemplateFiles
+from sketchdesk.store.templates import Layout, TemplateFiles
 
 _SYSTEM_FILES = ("lost+found", "desktop.ini", "Thumbs.db", "System Volume Information")
 DATABASE = "workspace.sqlite"
@@ -58,11 +57,10 @@ class Store:
         self.models, self.ensembles = folder / "models", folder / "ensembles"
         self._templates: dict[str, TemplateFiles] = {}
 
-    def templates(self, model: str, width: int, code: Vector) -> TemplateFiles:
-        if model not in self._templates:
-            folder = self.folder / "templates" / model
-            self._templates[model] = TemplateFiles(self.db, folder, width, code)
-        return self._templates[model]
+    def templates(self, model: Layout) -> TemplateFiles:
+        if model.id not in self._templates:
+            self._templates[model.id] = TemplateFiles(self.db, self.folder / "templates", model)
+        return self._templates[model.id]
 
     def original_of(self, photo: sqlite3.Row) -> bytes | None:
         """None if the file is gone or no longer has its hash."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -10,13 +11,25 @@ from sketchdesk.store.database import Database
 from sketchdesk.store.rowfile import RowFile
 
 
-class TemplateFiles:
-    """`code` lists the columns of a template that are repeated in the file that searches scan."""
+class Layout(Protocol):
+    """What storage needs to know of a face model."""
 
-    def __init__(self, db: Database, folder: Path, width: int, code: Vector) -> None:
-        self._db, self._model, self._code = db, folder.name, code
-        self.rows = RowFile(folder / "templates.bin", width)
-        self.codes = RowFile(folder / "codes.bin", len(code), checked=False)
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def code(self) -> Vector:
+        """The columns of a template that are repeated in the file that searches scan."""
+
+
+class TemplateFiles:
+    def __init__(self, db: Database, parent: Path, model: Layout) -> None:
+        self._db, self._model, self._code = db, model.id, model.code
+        self.rows = RowFile(parent / model.id / "templates.bin", model.width)
+        self.codes = RowFile(parent / model.id / "codes.bin", len(model.code), checked=False)
 
     def upto(self) -> int:
         """Every photo up to this key is indexed. A file that was cut short lowers it."""

@@ -87,7 +87,10 @@ def dossier(*runs, **changes):
         exported_by="kim",
         exported_at=NOW,
         version="1.2",
-        method_notes={"auto": "A network describes each face.", "cica": "An unused method."},
+        methods={
+            "auto": ("Best", "A network describes each face."),
+            "cica": ("cICA", "An unused method."),
+        },
         limits=("Sketches from memory often fail.",),
         original={sha256(data): data for data in (PROBE, *photos.values())}.get,
         photo_hash=lambda one: one.photo_key and sha256(photos[one.photo_key]),

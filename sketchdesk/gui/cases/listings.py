@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
-from sketchdesk.core.queries import METHODS, Query
+from sketchdesk.core.queries import Query
 from sketchdesk.core.words import counted
 from sketchdesk.gui.cases.details import Details
 from sketchdesk.gui.cases.table import Line, Table, without_folders
@@ -14,6 +14,7 @@ from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
 from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
+from sketchdesk.matching.methods.registry import title_of
 from sketchdesk.reports.wording import Facts, run_facts
 from sketchdesk.services.casework.cases import RunSummary
 
@@ -111,7 +112,7 @@ class RunList(_Listing):
 
         def read() -> tuple[Query, Facts]:
             run = cases.run(key)
-            return run.query, run_facts(run)
+            return run.query, run_facts(run, title_of(run.query.method))
 
         if key:
             self._details.read(read)
@@ -172,7 +173,7 @@ class SavedQueries(_Listing):
         if query := self._table.item():
             filters = "; ".join(query.filters.in_words()) or "none"
             self._details.read(
-                lambda: (query, [("Method", METHODS[query.method]), ("Filters", filters)])
+                lambda: (query, [("Method", title_of(query.method)), ("Filters", filters)])
             )
 
     @Slot()

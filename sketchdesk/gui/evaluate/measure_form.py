@@ -7,10 +7,9 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import EVALUATED, METHODS
-from sketchdesk.gui.common.glossary import METHOD_TIPS
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.widgets import column, label, named, tip
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.services.evaluation.charts import Report
 from sketchdesk.services.evaluation.evaluating import Evaluating
 
@@ -37,12 +36,12 @@ class MeasureForm(QWidget):
         self._gallery, self._probes = PathField("Gallery folder"), PathField("Probes folder")
         self._pairs = PathField("Training pairs", optional=True)
         self._person = person_chooser("Who is who")
-        self._methods = {method: QCheckBox(title) for method, title in EVALUATED.items()}
+        self._methods = {key: QCheckBox(method.title) for key, method in METHODS.items()}
         self._methods["auto"].setChecked(True)
         grid, next_row = QGridLayout(), [0, 0]
         for method, box in self._methods.items():
-            box.setToolTip(tip(METHOD_TIPS[method]))
-            is_baseline = method not in METHODS
+            box.setToolTip(tip(METHODS[method].summary))
+            is_baseline = METHODS[method].baseline
             next_row[is_baseline] += 1
             grid.addWidget(box, next_row[is_baseline], is_baseline)
         grid.addWidget(label("Methods"), 0, 0)

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QSizePolicy, QWidget
 
-from sketchdesk.core.queries import EVALUATED
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, column, label, named, row, set_role, tip
 from sketchdesk.gui.jobs import Jobs
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.services.evaluation.misses import Miss
 
 _SIDES = ("Probe", "The person's own photo", "First candidate")
@@ -24,7 +24,7 @@ class Misses(QFrame):
         self._jobs, self._misses = jobs, misses
         self._method = named(QComboBox(), "Misses of")
         for method, missed in misses.items():
-            self._method.addItem(f"{EVALUATED[method]}: {len(missed):,} not first", method)
+            self._method.addItem(f"{METHODS[method].title}: {len(missed):,} not first", method)
         self._table = TextTable("Misses, the worst first", "Rank", "Probe")
         self._pictures = [Picture(name) for name in _SIDES]
         self._captions = [label(role="muted") for _ in _SIDES]

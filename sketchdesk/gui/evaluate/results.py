@@ -6,7 +6,6 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from sketchdesk.core.files import printable
-from sketchdesk.core.queries import EVALUATED
 from sketchdesk.gui.common.choosers import choose_folder
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.text_table import TextTable
@@ -15,6 +14,7 @@ from sketchdesk.gui.evaluate.curves import Curves
 from sketchdesk.gui.evaluate.headings import IDENTIFICATION_TIPS, RETRIEVAL_TIPS
 from sketchdesk.gui.evaluate.misses import Misses
 from sketchdesk.gui.jobs import Jobs
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.services.evaluation.charts import Report, charts_of, save_charts
 from sketchdesk.services.evaluation.evaluating import IdentificationReport
 
@@ -34,7 +34,7 @@ def _explanation(report: Report) -> str:
     if not isinstance(report, IdentificationReport):
         return f"{_INTERVALS} {_BREAK_EVEN}"
     standouts = [
-        f"{EVALUATED[one.method]} said that a candidate stands out in "
+        f"{METHODS[one.method].title} said that a candidate stands out in "
         f"{one.false_standouts.value:.1%} of searches for someone who was not in the gallery."
         for one in report.results
         if one.false_standouts

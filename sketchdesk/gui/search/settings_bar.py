@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import METHODS, MOST_CANDIDATES, Filters, Mode, Query, Tile
+from sketchdesk.core.queries import MOST_CANDIDATES, Filters, Mode, Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.gui.common.fields import choice, choose, number_field
-from sketchdesk.gui.common.glossary import METHOD_TIPS
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row, tip
 from sketchdesk.gui.search.filter_form import FilterForm
 from sketchdesk.gui.session import Session
+from sketchdesk.matching.methods.registry import search_methods
 
 _SET_ASIDE = "They are cleared for the next search."
 
@@ -24,9 +24,11 @@ class SettingsBar(QWidget):
         super().__init__()
         self._session = session
         self._aside: Filters | None = None
-        self._method = choice("Method", METHODS, self._tell)
-        for index, name in enumerate(METHODS):
-            self._method.setItemData(index, tip(METHOD_TIPS[name]), Qt.ItemDataRole.ToolTipRole)
+        self._method = choice(
+            "Method", {one.key: one.title for one in search_methods()}, self._tell
+        )
+        for index, one in enumerate(search_methods()):
+            self._method.setItemData(index, tip(one.summary), Qt.ItemDataRole.ToolTipRole)
         self._top = number_field("Length of the list", 1, MOST_CANDIDATES, self._tell)
         self._top.setSingleStep(10)
         self._form, self._active = FilterForm(), Notice(closable=False)

@@ -6,14 +6,10 @@ import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.queries import Mode
-from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe
-from sketchdesk.matching.methods.cica import extract_components
 from sketchdesk.matching.scoring.score_normalisation import spread_of, usual_spread
 
 UNLIKE = 0.5
-_NEIGHBOURS = 100
-_COMPONENT_SHARE = 0.5
 
 
 def tile_weights(probes: Sequence[Probe]) -> Vector:
@@ -42,13 +38,3 @@ def tile_factors(scores: Matrix, strangers: Matrix, weights: Vector, mode: Mode)
         factors = np.where(length > 0, along, nearest)
     combined: Matrix = factors + np.minimum(weights, 0) * (scores > 0)
     return combined
-
-
-def cica_shifts(references: Matrix, photos: Matrix) -> Matrix:
-    """How to move each reference towards its cICA component among the nearest gallery photos."""
-    lengths = np.linalg.norm(references, axis=1, keepdims=True)
-    nearest = np.argsort(-(photos @ references.T).max(axis=1))[:_NEIGHBOURS]
-    observations = np.concatenate([unit_length(references), unit_length(photos[nearest])])
-    components = unit_length(extract_components(observations, references))
-    shifts: Matrix = _COMPONENT_SHARE * (components * lengths - references)
-    return shifts

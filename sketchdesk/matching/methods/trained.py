@@ -1,4 +1,4 @@
-"""The MCCA ensemble over the built-in templates, as a channel of the default method."""
+"""The MCCA ensemble over the main model's templates, as a channel of the default method."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from sketchdesk.core.queries import Kind
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.methods.mcca import Ensemble, train_mcca
-from sketchdesk.matching.models.builtin import LEVELS, builtin, builtin_model, builtin_weight
+from sketchdesk.matching.models.registry import main_model, main_weight
 
 _MEMBERS, _SHARE, _RANK = 24, 0.1, 100
 
@@ -29,10 +29,10 @@ class TrainedChannel:
 
     @property
     def model(self) -> str:
-        return builtin_model()
+        return main_model().id
 
     def weight(self, kind: Kind) -> float:
-        return self.sketch_weight * builtin_weight(kind) if kind == "sketch" else 0.0
+        return self.sketch_weight * main_weight(kind) if kind == "sketch" else 0.0
 
     def boost(self, kind: Kind) -> float:
         return 0.0
@@ -42,7 +42,7 @@ class TrainedChannel:
 
     def fit(self, cohort: Matrix) -> Space:
         def probe(one: Probe) -> Matrix:
-            vector = self.ensemble.embed_sketches(LEVELS * builtin().parts(one).sum(axis=0))
+            vector = self.ensemble.embed_sketches(main_model().probe_template(one))
             return untraced(vector)
 
         members = self.ensemble.photo_members()

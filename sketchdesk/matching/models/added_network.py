@@ -14,8 +14,8 @@ from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import Network
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe, Space, untraced
-from sketchdesk.matching.models.builtin import builtin_weight
 from sketchdesk.matching.models.manifest import Manifest
+from sketchdesk.matching.models.registry import main_weight
 from sketchdesk.matching.scoring.whitening import Whitening, quantise
 
 _WHITENED = 20
@@ -80,9 +80,17 @@ def self_test(
 class AddedNetwork:
     network: Network
     manifest: Manifest
-    model: str
+    id: str
     width: int
     calibration: Calibration
+
+    @property
+    def model(self) -> str:
+        return self.id
+
+    @property
+    def channels(self) -> Sequence["AddedNetwork"]:
+        return (self,)
 
     @property
     def code(self) -> Vector:
@@ -95,8 +103,17 @@ class AddedNetwork:
     def template(self, pixels: Pixels, points: Points) -> Vector:
         return quantise(embed(self.network, self.manifest, pixels, points), self.levels)
 
+    def probe_template(self, probe: Probe) -> Vector:
+        views = (probe.pixels, probe.points), mirror(probe.pixels, probe.points)
+        vector: Vector = np.mean(
+            [embed(self.network, self.manifest, *one) for one in views], axis=0
+        )
+        if probe.kind == "sketch" and self.calibration.sketch_shift:
+            vector -= np.array(self.calibration.sketch_shift, np.float32)
+        return vector * self.levels
+
     def weight(self, kind: Kind) -> float:
-        return self.calibration.weights.get(kind, 0.0) * builtin_weight(kind)
+        return self.calibration.weights.get(kind, 0.0) * main_weight(kind)
 
     def boost(self, kind: Kind) -> float:
         return 0.0
@@ -109,11 +126,7 @@ class AddedNetwork:
         along_mean = unit_length(whitening.mean)
 
         def probe(one: Probe) -> Matrix:
-            views = (one.pixels, one.points), mirror(one.pixels, one.points)
-            vector = np.mean([embed(self.network, self.manifest, *view) for view in views], axis=0)
-            if one.kind == "sketch" and self.calibration.sketch_shift:
-                vector -= np.array(self.calibration.sketch_shift, np.float32)
-            return untraced(whitening.photos(vector[None] * self.levels)[0])
+            return untraced(whitening.photos(self.probe_template(one)[None])[0])
 
         def code(vector: Vector) -> Vector:
             levelled = whitening.level(vector[None].copy())[0]

@@ -18,11 +18,10 @@ from sketchdesk.core.queries import Kind
 from sketchdesk.core.weights import fingerprint, shipped
 from sketchdesk.imaging.alignment import align
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.imaging.networks import Network, shipped_network
+from sketchdesk.imaging.networks import shipped_network
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe, Space
 from sketchdesk.matching.features.cells import CELLS, DEPTH, OUTPUTS, describe_cells
-from sketchdesk.matching.scoring.score_normalisation import usual_spread
 from sketchdesk.matching.scoring.whitening import Whitening, quantise, unit_sum
 
 LEVELS = 300
@@ -47,7 +46,7 @@ class Head:
 
     @property
     def model(self) -> str:
-        return builtin_model()
+        return builtin().id
 
     def weight(self, kind: Kind) -> float:
         return self.weights[kind]
@@ -90,14 +89,17 @@ CODE = np.concatenate([head.columns.start + np.arange(head.coded) for head in HE
 
 
 class BuiltIn:
-    width, code = TEMPLATE_BYTES, CODE
+    """Its weights are read when they are first needed."""
 
-    def __init__(self, network: Network, arrays: Mapping[str, Matrix]) -> None:
-        self.model, self._network = builtin_model(), network
-        levels, steps = arrays["levels"], arrays["steps"]
-        self._projections = [levels[:, head.columns] * steps[head.columns] for head in HEADS]
-        self._means = {kind: arrays[f"{kind}_mean"] for kind in get_args(Kind)}
+    width, code, channels = TEMPLATE_BYTES, CODE, HEADS
+
+    def __init__(self) -> None:
+        self.id = f"sketchdesk-{fingerprint('matcher.onnx', 'matcher.npz')}"
         self._parts: WeakKeyDictionary[Probe, Matrix] = WeakKeyDictionary()
+
+    def probe_template(self, probe: Probe) -> Vector:
+        template: Vector = LEVELS * self.parts(probe).sum(axis=0)
+        return template
 
     def template(self, pixels: Pixels, points: Points) -> Vector:
         return self.describe(align(to_grey(pixels), points))
@@ -119,23 +121,23 @@ class BuiltIn:
         return self._parts[probe]
 
     def _heads(self, crop: Pixels, kind: Kind) -> list[tuple[Vector, Matrix]]:
-        cells = describe_cells(self._network, crop) - self._means[kind]
-        pairs = zip(HEADS, self._projections, strict=True)
+        projections, means = _weights()
+        cells = describe_cells(shipped_network("matcher"), crop) - means[kind]
+        pairs = zip(HEADS, projections, strict=True)
         return [(cells[OUTPUTS.index(head.output)], projection) for head, projection in pairs]
 
 
-def builtin_weight(kind: Kind) -> float:
-    """What the heads weigh together, which is the unit of every other channel's weight."""
-    return usual_spread(np.array([head.weight(kind) for head in HEADS]))
+@cache
+def _weights() -> tuple[list[Matrix], dict[Kind, Matrix]]:
+    """Each head's projection, and the mean cells of each kind of image."""
+    with np.load(io.BytesIO(shipped("matcher.npz"))) as arrays:
+        levels, steps = arrays["levels"], arrays["steps"]
+        return (
+            [levels[:, head.columns] * steps[head.columns] for head in HEADS],
+            {kind: arrays[f"{kind}_mean"] for kind in get_args(Kind)},
+        )
 
 
 @cache
 def builtin() -> BuiltIn:
-    with np.load(io.BytesIO(shipped("matcher.npz"))) as arrays:
-        return BuiltIn(shipped_network("matcher"), arrays)
-
-
-@cache
-def builtin_model() -> str:
-    """A name that changes whenever the weights do, so that old templates are never compared."""
-    return f"sketchdesk-{fingerprint('matcher.onnx', 'matcher.npz')}"
+    return BuiltIn()

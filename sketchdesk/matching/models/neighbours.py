@@ -8,7 +8,7 @@ from sketchdesk.core.arrays import Vector
 from sketchdesk.core.progress import Progress
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Faces
-from sketchdesk.matching.models.builtin import CODE, HEADS, builtin
+from sketchdesk.matching.models.registry import main_model
 
 TWIN_COSINE = 0.65
 """On validation people, strangers from one studio reached 0.6, and re-saved copies 0.78 or more."""
@@ -19,9 +19,10 @@ def near_twins(faces: Faces, keys: Vector, progress: Progress) -> Iterator[tuple
     """For each of `keys`, its nearest other photo, if that is near enough."""
     if not len(keys):
         return
-    model, rows = builtin().model, np.arange(len(keys))
+    main, rows = main_model(), np.arange(len(keys))
+    model, heads = main.id, main.channels
     cohort, codes = faces.templates(model, faces.cohort()), faces.codes(model)
-    mean = cohort[:, CODE].mean(axis=0, dtype=np.float32)
+    mean = cohort[:, main.code].mean(axis=0, dtype=np.float32)
     queries = unit_length(codes[keys] - mean)
     best, nearest, end = (
         np.full(len(keys), -np.inf),
@@ -39,12 +40,12 @@ def near_twins(faces: Faces, keys: Vector, progress: Progress) -> Iterator[tuple
             best = np.maximum(best, scores[rows, columns])
     own, other = faces.templates(model, keys), faces.templates(model, nearest)
     cosines = np.zeros(len(keys))
-    for head in HEADS:
+    for head in heads:
         vectors_of = head.fit(cohort).photos
         # In a small gallery from one camera, everyone is somewhat alike.
         usual = float(np.square(vectors_of(cohort).mean(axis=0)).sum()) * (len(cohort) > 2)
         cosines += (
-            (np.vecdot(vectors_of(own), vectors_of(other)) - usual) / (1.001 - usual) / len(HEADS)
+            (np.vecdot(vectors_of(own), vectors_of(other)) - usual) / (1.001 - usual) / len(heads)
         )
     twins = (cosines > TWIN_COSINE) & (nearest != keys)
     yield from zip(keys[twins].tolist(), nearest[twins].tolist(), strict=True)

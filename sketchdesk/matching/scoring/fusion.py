@@ -70,10 +70,6 @@ class Fusion:
     def aim(self, kind: Kind, described: Sequence[Matrix]) -> NormalisedProbe:
         return self._fused(kind, [self._scaled(kind, *one) for one in enumerate(described)])
 
-    def shifted(self, aim: NormalisedProbe, first: Matrix) -> NormalisedProbe:
-        """The same probe, with another description in the first channel."""
-        return self._fused(aim.kind, [self._scaled(aim.kind, 0, first), *aim.channels[1:]])
-
     def score(self, aim: NormalisedProbe, vectors: Sequence[Matrix]) -> Matrix:
         """(photos, PARTS).
 

@@ -2,8 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import numkong
 import numpy as np
-import simsimd
 
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.parallel import cores
@@ -24,7 +24,7 @@ def best_keys(codes: Matrix, queries: Matrix, allowed: Vector, count: int) -> Ve
 
     def scan(start: int) -> None:
         block = np.s_[start : min(start + _BLOCK, end)]
-        simsimd.cdist(codes[block], rounded, "dot", out=scores[block])
+        numkong.cdist(codes[block], rounded, "dot", out=scores[block])
         scores[block][~allowed[block]] = -np.inf
 
     if end <= _BLOCK:

@@ -13,7 +13,7 @@ from pathlib import Path
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable, replacing
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.matching.models.builtin import CODE, TEMPLATE_BYTES, builtin_model
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.models.added_networks import AddedNetworks
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.erasure import Eraser
@@ -192,7 +192,7 @@ class Expungement:
         for digest in originals:
             store.originals.discard(digest)
         current = [
-            store.templates(builtin_model(), TEMPLATE_BYTES, CODE),
+            store.templates(main_model()),
             *map(self._identity.files, self._identity.all()),
         ]
         # Rows past the last photo were written by an import that died before its commit.

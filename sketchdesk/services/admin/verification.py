@@ -99,7 +99,7 @@ def _check_originals(store: Store, found: Verification, progress: Progress) -> N
 def _check_derived(
     store: Store, matcher: ModelSet, found: Verification, progress: Progress
 ) -> None:
-    files = [matcher.index.files(one) for one in matcher.index.describers()]
+    files = [matcher.index.files(one) for one in matcher.index.models()]
     # The built-in model indexes at enrolment; an added one may simply not have got there yet.
     limits = [store.photos.last_key(), *(one.recorded() for one in files[1:])]
 

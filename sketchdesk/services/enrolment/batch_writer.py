@@ -11,7 +11,7 @@ from sketchdesk.core.people import Booking
 from sketchdesk.core.runs import REMOVED
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.intake.files.folders import SourceFile
-from sketchdesk.matching.models.builtin import CODE, TEMPLATE_BYTES, builtin_model
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.enrolment.pending_photo import (
     PendingPhoto,
     conflict,
@@ -44,7 +44,7 @@ class BatchWriter:
         with self._db.write():
             self._store.originals.announce(one.sha256 for one in arrivals if one.staged)
             outcomes = [self._admit(arrival) for arrival in arrivals]
-            files = self._store.templates(builtin_model(), TEMPLATE_BYTES, CODE)
+            files = self._store.templates(main_model())
             files.write({key: one.template for key, one in self._new.items()})
             self._store.thumbnails.write({key: one.thumbnail for key, one in self._new.items()})
             self._keep_changes()

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from sketchdesk.core.charts import Chart, Series
-from sketchdesk.core.queries import EVALUATED
 from sketchdesk.core.words import counted
 from sketchdesk.evaluation.protocols import Identification, Retrieval
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.reports.plots import write_chart_csv, write_chart_png, write_table_csv
 from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
 
@@ -20,7 +20,7 @@ def charts_of(report: Report) -> list[Chart]:
         return [_cmc(report.results), _roc(report.results)]
     if len({one.method for one in report.results}) == 1:
         by_size = {
-            f"{EVALUATED[one.method]}, {counted(one.images, 'image')}": one
+            f"{METHODS[one.method].title}, {counted(one.images, 'image')}": one
             for one in report.results
         }
         return _retrieval_charts(by_size)
@@ -29,7 +29,7 @@ def charts_of(report: Report) -> list[Chart]:
         chart
         for size in sorted({one.images for one in report.results})
         for chart in _retrieval_charts(
-            {EVALUATED[one.method]: one for one in report.results if one.images == size}, size
+            {METHODS[one.method].title: one for one in report.results if one.images == size}, size
         )
     ]
 
@@ -51,7 +51,7 @@ def _cmc(results: tuple[Identification, ...]) -> Chart:
             [(rank, rate.low, rate.high) for rank, rate in one.rates.items() if rank <= len(ranks)]
         ).T
         band = at, 100 * low, 100 * high
-        series.append(Series(EVALUATED[one.method], ranks, 100 * found, colour, band=band))
+        series.append(Series(METHODS[one.method].title, ranks, 100 * found, colour, band=band))
     return Chart(
         "cmc",
         "Found by rank (CMC)",
@@ -72,7 +72,7 @@ def _roc(results: tuple[Identification, ...]) -> Chart:
         "Right people accepted, %",
         True,
         tuple(
-            Series(EVALUATED[one.method], 100 * one.roc[0], 100 * one.roc[1], colour)
+            Series(METHODS[one.method].title, 100 * one.roc[0], 100 * one.roc[1], colour)
             for colour, one in enumerate(results)
         ),
         "A lower threshold lets in more right people, but also more strangers. "

@@ -9,7 +9,6 @@ import numpy as np
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.notes import Note
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import EVALUATED, method_named
 from sketchdesk.evaluation.protocols import (
     QUERY_SIZES,
     RANKS,
@@ -21,6 +20,7 @@ from sketchdesk.evaluation.protocols import (
 )
 from sketchdesk.intake.files.folders import PersonFrom
 from sketchdesk.matching.channels import Probe
+from sketchdesk.matching.methods.registry import METHODS, method_named
 from sketchdesk.services.evaluation.experiment import Experiment
 from sketchdesk.services.evaluation.misses import Miss
 from sketchdesk.services.faces.folders import distinct_probes, list_files
@@ -54,7 +54,7 @@ class IdentificationReport:
         ]
         return header, [
             [
-                EVALUATED[one.method],
+                METHODS[one.method].title,
                 *map(str, one.rates.values()),
                 "too few people" if one.true_accepts is None else f"{100 * one.true_accepts:.1f}",
                 str(one.false_standouts or "not calibrated"),
@@ -75,7 +75,7 @@ class RetrievalReport:
     def table(self) -> Table:
         return ["method", "images in query", "right at break-even", "without the query's own"], [
             [
-                EVALUATED[one.method],
+                METHODS[one.method].title,
                 str(one.images),
                 str(one.break_even),
                 str(one.break_even_left_out),
@@ -85,10 +85,9 @@ class RetrievalReport:
 
 
 def _checked(methods: Sequence[str]) -> list[str]:
-    methods = [method_named(one) for one in methods]
-    if not methods or set(methods) - set(EVALUATED):
-        raise InputError(f"choose methods from {', '.join(EVALUATED)}")
-    return list(dict.fromkeys(methods))
+    if not methods:
+        raise InputError(f"choose methods from {', '.join(METHODS)}")
+    return list(dict.fromkeys(method_named(one, baselines=True).key for one in methods))
 
 
 class Evaluating:

@@ -17,6 +17,7 @@ from sketchdesk.core.queries import Tile
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.imaging.alignment import align
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.reports import format_for, write_report
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.casework.cases import Cases
@@ -123,7 +124,7 @@ class Exports:
             os_user(),
             now(),
             __version__,
-            texts["methods"],
+            {key: (one.title, one.description) for key, one in METHODS.items()},
             tuple(texts["limits"]),
             pictures.original,
             pictures.photo_hash,

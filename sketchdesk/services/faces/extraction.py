@@ -9,7 +9,7 @@ from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.imaging.alignment import HEAD, similarity_between, transform, upright
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.detection import find_faces, has_main_face
-from sketchdesk.matching.models.builtin import builtin
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.store.folder import THUMBNAIL_BYTES
 from sketchdesk.store.photos import pack_points, unpack_points
 
@@ -38,7 +38,7 @@ def prepare(data: bytes) -> Prepared:
     points, problem = main_face(pixels)
     if points is None:
         return Prepared(None, b"", thumbnail(pixels, None), problem)
-    template = builtin().template(pixels, points)
+    template = main_model().template(pixels, points)
     return Prepared(pack_points(points), template.tobytes(), thumbnail(pixels, points))
 
 

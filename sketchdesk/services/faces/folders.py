@@ -17,7 +17,7 @@ from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.files.folders import PersonFrom, SourceFile, walk
 from sketchdesk.intake.pictures import read_file, split_pictures
-from sketchdesk.matching.channels import TemplateExtractor
+from sketchdesk.matching.channels import FaceModel
 from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 from sketchdesk.services.faces.extraction import main_face
 from sketchdesk.services.faces.identical_files import copies_among, copy_note
@@ -100,11 +100,11 @@ class FolderGallery:
         self,
         folder: Path,
         person_from: PersonFrom,
-        describers: Sequence[TemplateExtractor],
+        models: Sequence[FaceModel],
         progress: Progress,
         probed: Collection[str] | None = None,
     ) -> None:
-        self.folder, self._describers = folder, describers
+        self.folder, self._models = folder, models
         files = collect(self._read, list_files(folder, person_from), progress, "Reading the folder")
         self.photos = [photo for photos in files for photo in photos]
         self.skipped = [Note(one.label, one.problem) for one in self.photos if one.problem]
@@ -121,18 +121,18 @@ class FolderGallery:
             numbers.setdefault(photo.place, len(numbers))
         self.ids = _distinct({photo.place: photo.person for photo in self.photos}.values())
         rows = {
-            one.model: np.array(
+            one.id: np.array(
                 [
                     photo.templates[index] if photo.templates else np.zeros(one.width, np.int8)
                     for photo in self.photos
                 ]
             )
-            for index, one in enumerate(describers)
+            for index, one in enumerate(models)
         }
         self.faces = MemoryFaces(
             np.array([numbers[photo.place] for photo in self.photos]),
             rows,
-            {one.model: one.code for one in describers},
+            {one.id: one.code for one in models},
             self._face,
             np.array([not photo.problem for photo in self.photos]),
         )
@@ -182,7 +182,7 @@ class FolderGallery:
         points, problem = main_face(pixels)
         if points is None:
             return None, [], problem
-        return points, [one.template(pixels, points) for one in self._describers], None
+        return points, [one.template(pixels, points) for one in self._models], None
 
 
 def distinct_probes(

@@ -6,8 +6,8 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.progress import Progress
-from sketchdesk.matching.models.builtin import builtin
 from sketchdesk.matching.models.neighbours import near_twins
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
@@ -41,7 +41,7 @@ def suggest_duplicates(store: Store, matcher: ModelSet, progress: Progress) -> l
             reasons[first, key] = ["the same name and birth date"]
     enrolled = enrolled_mask(store.db)
     newest: Vector = np.flatnonzero(enrolled)[-NEWEST_PHOTOS:]
-    for photos in near_twins(matcher.faces([builtin()], enrolled), newest, progress):
+    for photos in near_twins(matcher.faces([main_model()], enrolled), newest, progress):
         one, other = sorted(store.photos.row(key)["person"] for key in photos)
         if one != other and "very similar photos" not in reasons.setdefault((one, other), []):
             reasons[one, other].append("very similar photos")

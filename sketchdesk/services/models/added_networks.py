@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, ModelError
 from sketchdesk.core.files import replacing
 from sketchdesk.core.progress import SILENT, Progress
@@ -30,6 +31,14 @@ class AddedModel:
     """Names its templates; it changes with the weights and with how they are fed."""
     width: int
     calibration: Calibration | None = None
+
+    @property
+    def id(self) -> str:
+        return self.model
+
+    @property
+    def code(self) -> Vector:
+        return np.arange(self.width)
 
     @property
     def status(self) -> str:
@@ -113,7 +122,7 @@ class AddedNetworks:
 
     def files(self, added: AddedModel) -> TemplateFiles:
         """Its templates, reached without loading it."""
-        return self._store.templates(added.model, added.width, np.arange(added.width))
+        return self._store.templates(added)
 
     def _path(self, added: AddedModel) -> Path:
         return self._store.models / f"{added.model}.onnx"

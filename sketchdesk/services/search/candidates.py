@@ -9,7 +9,8 @@ from sketchdesk.core.arrays import Matrix
 from sketchdesk.core.queries import Query
 from sketchdesk.core.runs import Candidate
 from sketchdesk.matching.channels import PARTS, Probe
-from sketchdesk.matching.methods.scorer import PhotoScores
+from sketchdesk.matching.methods.best import PhotoScores
+from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.score_normalisation import fit_strangers, is_calibrated
 
@@ -36,11 +37,11 @@ def rank_people(
     in_query: Collection[int],
 ) -> Ranking:
     """`in_query` are the people whose own photo is a query image: they are marked, and no find."""
-    pooled = pool(scores.total, scores.owners, normalised=query.method == "auto")
+    pooled = pool(scores.total, scores.owners, normalised=METHODS[query.method].calibrated)
     owners = scores.owners[pooled.best_rows]
     finds = pooled.scores[~np.isin(owners, list(in_query))]
     strangers = None
-    if query.method == "auto" and is_calibrated(probes, query.mode, photos):
+    if METHODS[query.method].calibrated and is_calibrated(probes, query.mode, photos):
         strangers = fit_strangers(finds, people, [probe.kind for probe in probes])
     rows, used = (
         pooled.best_rows[: query.top],

@@ -12,7 +12,6 @@ from sketchdesk.core.files import printable
 from sketchdesk.core.parallel import one_blas_thread, ordered_map, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import (
-    METHODS,
     MODES,
     MOST_CANDIDATES,
     MOST_TILES,
@@ -24,6 +23,7 @@ from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.intake.files.folders import PersonFrom, walk
 from sketchdesk.intake.values.parsers import colour
+from sketchdesk.matching.methods.registry import METHODS, method_named
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.faces.folders import FolderGallery
 from sketchdesk.services.faces.probes import DetectedImage, examine, open_tile
@@ -55,12 +55,13 @@ class Searching:
         """Read a folder of photos, to search in place of the gallery. Nothing of it is kept."""
         models = self._matcher.models(progress)
         return FolderTarget(
-            FolderGallery(Path(folder), person_from, models.describers, progress),
+            FolderGallery(Path(folder), person_from, models.face_models, progress),
             models,
             self._matcher,
         )
 
     def gallery(self, filters: Filters, progress: Progress = SILENT) -> GalleryTarget:
+        self._matcher.make_ready(progress)
         with self._lock:
             kept = self._gallery
             if not kept or (kept.revision, kept.filters) != (self._store.revision(), filters):
@@ -137,8 +138,7 @@ class Searching:
         admitted, _ = self._admitted(replace(query, tiles=(pattern,)), case, folder)
         target = folder or self.gallery(admitted.filters, progress)
         check_not_empty(target)
-        if query.method == "mcca":
-            target.mcca(progress)
+        method_named(query.method).prepare(target.references, progress)
 
         def search(path: str | Path) -> Run | Failure:
             try:
@@ -156,6 +156,7 @@ class Searching:
         self, query: Query, case: str | None, folder: FolderTarget | None
     ) -> tuple[Query, str]:
         _check(query)
+        query = replace(query, method=method_named(query.method).key)
         eyes, hair = (
             tuple(filter(None, map(colour, given)))
             for given in (query.filters.eyes, query.filters.hair)
@@ -196,13 +197,13 @@ class Searching:
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
         self._cases.keep_originals(run.query)
         images, people = counted(len(run.query.tiles), "image"), _people(run)
-        summary = f"{METHODS[run.query.method]}, {images}, {people}"
+        summary = f"{METHODS[run.query.method].title}, {images}, {people}"
         return self._store.runs.add(run, self._cases.key_of(run.case, create=True), owners, summary)
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())
         images = "; ".join(f"{tile.name} sha256:{tile.sha256}" for tile in run.query.tiles)
-        text = f"{where}, {_people(run)}, {METHODS[run.query.method]}: {images}"
+        text = f"{where}, {_people(run)}, {METHODS[run.query.method].title}: {images}"
         self._store.audit.add("search folder", text, case=self._cases.key_of(run.case, create=True))
         return replace(
             run,
@@ -216,9 +217,8 @@ def _people(run: Run) -> str:
 
 
 def _check(query: Query) -> None:
-    for what, value, choices in (("method", query.method, METHODS), ("mode", query.mode, MODES)):
-        if value not in choices:
-            raise InputError(f"{value!r} is not a {what}: choose from {', '.join(choices)}")
+    if query.mode not in MODES:
+        raise InputError(f"{query.mode!r} is not a mode: choose from {', '.join(MODES)}")
     if not 1 <= query.top <= MOST_CANDIDATES:
         raise InputError(f"a list holds from 1 to {MOST_CANDIDATES:,} candidates")
     if min(query.filters.age_margin, query.filters.height_margin_cm) < 0:

@@ -3,7 +3,9 @@ import shutil
 import pytest
 
 from sketchdesk import InputError
-from sketchdesk.core.queries import EVALUATED
+from sketchdesk.matching.methods.registry import (
+    METHODS,
+)
 from sketchdesk.services.evaluation.charts import save_charts
 from tests.support import place
 
@@ -41,9 +43,9 @@ def test_a_failed_probe_is_a_miss_and_a_stranger_is_not(empty_workspace, sample,
 
 def test_every_method_beats_chance(empty_workspace, sample, probes):
     report = empty_workspace.evaluate.identification(
-        sample.photos, probes, train=sample.pairs(), methods=list(EVALUATED)
+        sample.photos, probes, train=sample.pairs(), methods=list(METHODS)
     )
-    assert [one.method for one in report.results] == list(EVALUATED)
+    assert [one.method for one in report.results] == list(METHODS)
     assert min(one.rates[10].value for one in report.results if one.method != "cica") >= 4 / 6
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from sketchdesk import Edits, Failure, InputError, NoFaceError, open_tile, portraits
 from sketchdesk.core.edits import REGIONS
-from sketchdesk.matching.methods import scorer
+from sketchdesk.matching.methods import best
 from sketchdesk.services.faces.probes import examine, tile_from_bytes
-from sketchdesk.services.search import targets
+from sketchdesk.services.models import model_set
 from tests.sample import save
 
 
@@ -156,7 +156,8 @@ def test_the_shortlist_agrees_with_scoring_everyone(workspace, sample):
     target = workspace.searching.gallery(workspace.search(sample.sketch_of("007")).query.filters)
     probes = [examine(open_tile(sample.sketch_of("007"))).probe()]
     whole, short = (
-        scorer.Scorer(target.faces, target.fusion, size).best(probes, "same") for size in (None, 8)
+        best.Scorer(target.faces, target.references.fusion, size).best(probes, "same")
+        for size in (None, 8)
     )
     assert len(short.keys) == 8
     assert short.total == pytest.approx(
@@ -167,8 +168,8 @@ def test_the_shortlist_agrees_with_scoring_everyone(workspace, sample):
 
 @pytest.mark.parametrize("method", ["mcca", "cica"])
 def test_the_papers_methods_say_when_they_used_a_shortlist(workspace, sample, monkeypatch, method):
-    monkeypatch.setattr(targets, "shortlist_size", lambda photos: 8)
-    monkeypatch.setattr(scorer, "SLOW_SHORTLIST", 6)
+    monkeypatch.setattr(model_set, "shortlist_size", lambda photos: 8)
+    monkeypatch.setattr(best, "SLOW_SHORTLIST", 6)
     run = workspace.search(sample.photo_of("007", 1), method=method, top=1)
     assert people(run) == ["007"]
     assert "only a shortlist: the 6 of 24 photos" in run.notes[-1]

@@ -1,0 +1,106 @@
+"""The default method: probes and a gallery in, a score for each photo out."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix, Vector
+from sketchdesk.core.parallel import side_by_side
+from sketchdesk.core.queries import Mode
+from sketchdesk.matching.channels import Faces, Probe
+from sketchdesk.matching.methods.compound import tile_factors, tile_weights
+from sketchdesk.matching.scoring.fusion import Fusion, NormalisedProbe
+from sketchdesk.matching.scoring.shortlist import best_keys
+
+SLOW_SHORTLIST = 300
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoScores:
+    keys: Vector
+    owners: Vector
+    by_tile: Matrix
+    """(photos, tiles). Each row sums to the photo's score."""
+    by_part: Matrix | None = None
+    """(photos, PARTS), likewise."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+    """Of the models that gave these scores."""
+    notes: Sequence[str] = ()
+
+    @property
+    def total(self) -> Vector:
+        total: Vector = self.by_tile.sum(axis=1)
+        return total
+
+
+class Scorer:
+    """Scores a gallery that is not empty. With `shortlist` None, every photo is scored in full."""
+
+    def __init__(self, faces: Faces, fusion: Fusion, shortlist: int | None) -> None:
+        self._faces, self._fusion = faces, fusion
+        everyone = shortlist is None or np.count_nonzero(faces.allowed) <= shortlist
+        self._shortlist = None if everyone else shortlist
+        self._everyone = faces.with_siblings(np.flatnonzero(faces.allowed)) if everyone else None
+        self.scores_everyone = bool(everyone)
+        self._kept: list[Matrix] = []
+        self._lock = threading.Lock()
+
+    def best(self, probes: Sequence[Probe], mode: Mode, top: int = 0) -> PhotoScores:
+        """The default method. `top` is how many people must at least be scored."""
+        described = side_by_side(self._fusion.describe, probes)
+        return self.best_of_described(probes, described, mode, top)
+
+    def best_of_described(
+        self, probes: Sequence[Probe], described: list[list[Matrix]], mode: Mode, top: int
+    ) -> PhotoScores:
+        fusion, weights = self._fusion, tile_weights(probes)
+        aims = [fusion.aim(one.kind, rows) for one, rows in zip(probes, described, strict=True)]
+        keys, owners = self._everyone or self._scan(aims, weights, mode, top)
+        vectors = self._vectors(keys)
+        parts = np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
+        strangers = np.column_stack([aim.strangers for aim in aims])
+        parts *= tile_factors(parts.sum(axis=2), strangers, weights, mode)[..., None]
+        return PhotoScores(keys, owners, parts.sum(axis=2), parts.sum(axis=1))
+
+    def nearest(self, probes: Sequence[Probe], top: int) -> tuple[Vector, Vector]:
+        """Everyone, or else the photos that the default method ranks first."""
+        if self._everyone:
+            return self._everyone
+        scores = self.best(probes, "same", top)
+        rows = np.sort(np.argsort(-scores.total)[: max(SLOW_SHORTLIST, 2 * top)])
+        return scores.keys[rows], scores.owners[rows]
+
+    def _scan(
+        self, aims: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
+    ) -> tuple[Vector, Vector]:
+        liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
+        codes: dict[str, Matrix] = {}  # by model, a row for each tile
+        for index, (channel, space) in enumerate(
+            zip(self._fusion.channels, self._fusion.spaces, strict=True)
+        ):
+            if space.code:
+                rows = [
+                    aim.weights[index] * space.code(aim.channels[index].parts.sum(axis=0))
+                    for aim in aims
+                ]
+                codes[channel.model] = codes.get(channel.model, 0) + np.array(rows)
+        found = []
+        for model, rows_by_tile in codes.items():
+            queries = np.array(
+                [liked @ rows_by_tile, *(rows_by_tile[liked > 0] if mode == "mix" else ())]
+            )
+            if queries.any():
+                found.append(
+                    best_keys(self._faces.codes(model), queries, self._faces.allowed, count)
+                )
+        return self._faces.with_siblings(np.unique(np.concatenate(found)))
+
+    def _vectors(self, keys: Vector) -> list[Matrix]:
+        """Kept when every search scores the same photos."""
+        if not self._everyone:
+            return self._fusion.vectors(self._faces, keys)
+        with self._lock:
+            self._kept = self._kept or self._fusion.vectors(self._faces, keys)
+            return self._kept

@@ -1,0 +1,128 @@
+"""What a search method is, and what it is given."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sketchdesk.core.arrays import Matrix, Pixels, Vector
+from sketchdesk.core.parallel import collect
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.queries import Mode
+from sketchdesk.matching.channels import Faces, Probe, crop_of
+from sketchdesk.matching.methods.best import PhotoScores, Scorer
+from sketchdesk.matching.methods.mcca import Ensemble
+from sketchdesk.matching.scoring.fusion import Fusion
+
+Made = TypeVar("Made")
+_BATCH = 32
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """The pairs that a method may learn from."""
+
+    source: str
+    """In words."""
+    faces: Callable[[Progress], tuple[Sequence[Pixels], Sequence[Pixels]]]
+    """The aligned photos, and a sketch for each."""
+    kept: Callable[[str, Callable[[], Ensemble]], Ensemble] = lambda _, fit: fit()
+    """The ensemble that was saved for this method, or else the one that `fit` makes."""
+
+
+@dataclass(eq=False)
+class References:
+    """One state of a gallery that is not empty, as the methods see it."""
+
+    faces: Faces
+    fusion: Fusion
+    shortlist: int | None
+    """None scores every photo in full."""
+    training: Callable[[], TrainingSet]
+    versions: Mapping[str, str] = field(default_factory=dict)
+    """Of the models in `fusion`."""
+    notes: Sequence[str] = ()
+    """About those models."""
+    _made: dict[object, Any] = field(default_factory=dict, init=False)
+    _locks: dict[object, threading.Lock] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.faces, self.fusion, self.shortlist)
+
+    def once(self, name: object, make: Callable[[], Made]) -> Made:
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._made:
+                self._made[name] = make()
+            made: Made = self._made[name]
+            return made
+
+    def described(
+        self, describe: Callable[[list[Pixels]], Matrix], keys: Vector, progress: Progress
+    ) -> Matrix:
+        """A row for each of these photos, from their aligned faces."""
+
+        def rows() -> Matrix:
+            batches = [keys[at : at + _BATCH].tolist() for at in range(0, len(keys), _BATCH)]
+            return np.concatenate(
+                collect(
+                    lambda batch: describe([crop_of(self.faces, key) for key in batch]),
+                    batches,
+                    progress,
+                    "Reading photos",
+                )
+            )
+
+        return self.once(describe, rows) if self.scorer.scores_everyone else rows()
+
+
+@dataclass(frozen=True)
+class Request:
+    probes: Sequence[Probe]
+    mode: Mode
+    top: int
+    """How many people must at least be scored."""
+    progress: Progress
+
+
+Score = Callable[[Request], PhotoScores]
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    title: str
+    summary: str
+    """One line, for choosing it."""
+    description: str
+    """How it works, for reports."""
+    fit: Callable[[References, Progress], Score]
+    """Does whatever is the same for every search of one gallery."""
+    calibrated: bool = False
+    """Whether its scores are on the scale of strangers' scores."""
+    baseline: bool = False
+    """Only evaluations run it."""
+
+    def prepare(self, references: References, progress: Progress = SILENT) -> Score:
+        return references.once(self.key, lambda: self.fit(references, progress))
+
+    def score(
+        self,
+        references: References,
+        probes: Sequence[Probe],
+        mode: Mode = "same",
+        top: int = 0,
+        progress: Progress = SILENT,
+    ) -> PhotoScores:
+        scores = self.prepare(references, progress)(Request(probes, mode, top, progress))
+        notes = list(scores.notes)
+        allowed = 0 if self.calibrated else np.count_nonzero(references.faces.allowed)
+        if len(scores.keys) < allowed:
+            notes.append(
+                f"{self.title} scored only a shortlist: the {len(scores.keys):,} "
+                f"of {allowed:,} photos that Best ranks first."
+            )
+        return replace(scores, notes=notes)
