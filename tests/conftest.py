@@ -35,6 +35,17 @@ def private_home(tmp_path_factory):
         yield home
 
 
+@pytest.fixture(params=["workspace", "backup"])
+def released(request, tmp_path):
+    """A folder that holds what release 0.1.0 stored, as format_1/make.py describes it."""
+    stored = Path(__file__).with_name("format_1")
+    shutil.unpack_archive(stored / "workspace.zip", tmp_path / "workspace")
+    if request.param == "backup":
+        live = [tmp_path / "workspace"]
+        Workspace.restore(stored / "backup.zip", tmp_path / "backup", expungements=live)
+    return tmp_path / request.param
+
+
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     return Sample(tmp_path_factory.mktemp("sample"))

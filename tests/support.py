@@ -3,12 +3,12 @@
 import csv
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
 
+import apsw
 from PIL import Image
 
 from sketchdesk import CancelledError
@@ -54,7 +54,7 @@ def ranked(run):
 
 def sql(folder, statement, *values):
     """Read or tamper with a workspace's database, as another program would."""
-    with closing(sqlite3.connect(folder / "workspace.sqlite")) as connection, connection:
+    with closing(apsw.Connection(str(folder / "workspace.sqlite"))) as connection:
         return connection.execute(statement, values).fetchall()
 
 

@@ -89,7 +89,7 @@ def enroll(context: Context) -> int:
     check_sources(args.sources, args.table, args.nist_fields)
     workspace = context.workspace(create=True)
     if args.report:
-        workspace.exports.check_place(args.report)
+        workspace.imports.check_report_place(args.report)
     report = workspace.enroll(
         *args.sources, person_from=args.person_from, table=args.table, table_options=options,
         link=args.link, collection=args.collection, nist_fields=args.nist_fields,

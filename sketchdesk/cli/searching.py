@@ -120,7 +120,7 @@ def search(context: Context) -> int:
         raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
     workspace, progress = context.workspace(create=bool(args.gallery)), context.progress
     if args.export:
-        workspace.exports.check(args.export, [*args.images, *args.unlike])
+        workspace.exports.check(args.export)
     folder = (
         workspace.searching.folder(args.gallery, args.person_from, progress)
         if args.gallery

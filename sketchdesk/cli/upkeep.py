@@ -55,7 +55,7 @@ def expunge(context: Context) -> None:
         raise UsageError("an expungement cannot be undone: add --yes to go ahead")
     workspace = context.workspace()
     if args.receipt:
-        workspace.exports.check_place(args.receipt)
+        workspace.expungement.check_receipt_place(args.receipt)
     receipt = workspace.expunge(args.person, args.reason)
     context.show(receipt, receipt.in_words())
     if args.receipt:

@@ -22,6 +22,11 @@ class NoWorkspaceError(WorkspaceError):
     """There is none at that place yet."""
 
 
+class ExpungedMeanwhileError(WorkspaceError):
+    def __init__(self) -> None:
+        super().__init__("someone was expunged meanwhile: do it again")
+
+
 class ModelError(SketchDeskError):
     """A model that is missing, damaged or unfit."""
 

@@ -7,25 +7,30 @@ from typing import BinaryIO
 
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import replacing
+from sketchdesk.core.files import FileKind
 
 
 @dataclass(frozen=True)
 class Format:
+    suffix: str
     title: str
     module: str
     """Imported on first use, so that listing the formats costs nothing."""
+
+    @property
+    def kind(self) -> FileKind:
+        return FileKind(self.suffix, import_module(f"{__name__}.{self.module}").recognises)
 
     def write(self, dossier: Dossier, file: BinaryIO) -> None:
         import_module(f"{__name__}.{self.module}").write(dossier, file)
 
 
 FORMATS: dict[str, Format] = {
-    ".csv": Format("Candidate list (CSV)", "tabular"),
-    ".xlsx": Format("Excel workbook", "workbook"),
-    ".json": Format("Full record (JSON)", "record"),
-    ".pdf": Format("Report (PDF)", "pdf"),
-    ".zip": Format("Disclosure bundle (ZIP)", "disclosure"),
+    ".csv": Format("csv", "Candidate list (CSV)", "tabular"),
+    ".xlsx": Format("xlsx", "Excel workbook", "workbook"),
+    ".json": Format("json", "Full record (JSON)", "record"),
+    ".pdf": Format("pdf", "Report (PDF)", "pdf"),
+    ".zip": Format("zip", "Disclosure bundle (ZIP)", "disclosure"),
 }
 
 
@@ -36,10 +41,3 @@ def format_for(path: Path) -> Format:
         raise InputError(
             f"cannot export to {path.name}: end the name with one of {', '.join(FORMATS)}"
         ) from None
-
-
-def write_report(dossier: Dossier, path: Path) -> None:
-    """Write the format that the suffix names. A failure leaves the older file, or none."""
-    write = format_for(path).write
-    with replacing(path) as file:
-        write(dossier, file)

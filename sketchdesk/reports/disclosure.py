@@ -6,9 +6,11 @@ Paths in it are made of run keys, counts and hashes, never of anybody's text.
 import hashlib
 import io
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
@@ -20,6 +22,12 @@ from sketchdesk.reports.record import json_bytes
 MANIFEST = "SHA256SUMS"
 _INDEX_COLUMNS = ("run", "role", "number", "source", "sha256", "file", "missing_because")
 _SUFFIXES = {"JPEG": "jpg", "JPEG2000": "jp2", "TIFF": "tif", "HEIF": "heic", "PPM": "pnm"}
+
+
+def recognises(path: Path) -> bool:
+    with suppress(BadZipFile), ZipFile(path) as archive:
+        return {MANIFEST, "audit.json"} <= set(archive.namelist())
+    return False
 
 
 def write(dossier: Dossier, file: BinaryIO) -> None:

@@ -5,6 +5,7 @@ The template receives text as JSON data and never as source, so no name can act 
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import typst
@@ -21,6 +22,10 @@ MOST_CARDS = 2500
 """Shared among a report's searches: each card takes about 140 kB of memory to typeset."""
 FEWEST_CARDS = 5
 _LONGEST_LABEL = 120
+
+
+def recognises(path: Path) -> bool:
+    return b"/Author(SketchDesk)" in path.read_bytes().replace(b" ", b"")
 
 
 def write(dossier: Dossier, file: BinaryIO) -> None:

@@ -4,9 +4,11 @@ import codecs
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from numbers import Number
+from pathlib import Path
 from typing import BinaryIO
 
 from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.files import head_of
 from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports.wording import moment, query_names, remark
 
@@ -43,6 +45,10 @@ def candidate_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
         for one in run.candidates:
             who = (one.rank, one.person, one.name, one.photo)
             yield (*before, *who, one.score, one.strangers, remark(one), *after)
+
+
+def recognises(path: Path) -> bool:
+    return head_of(path).startswith(",".join(COLUMNS[:4]).encode("utf-8-sig"))
 
 
 def write(dossier: Dossier, file: BinaryIO) -> None:

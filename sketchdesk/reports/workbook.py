@@ -2,7 +2,10 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
 
 import xlsxwriter
 
@@ -33,6 +36,12 @@ _STYLES: dict[str, dict[str, object]] = {
     "whole": {"valign": "top", "align": "center"},
     "decimal": {"num_format": "0.00", "valign": "top"},
 }
+
+
+def recognises(path: Path) -> bool:
+    with suppress(BadZipFile, KeyError), ZipFile(path) as archive:
+        return b'<sheet name="Run details"' in archive.read("xl/workbook.xml")
+    return False
 
 
 def write(dossier: Dossier, file: BinaryIO) -> None:

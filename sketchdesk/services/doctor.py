@@ -1,12 +1,12 @@
 """A self-test of the installation, on generated faces whose right answers are known."""
 
 import platform
-import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
+import apsw
 import numpy as np
 
 from sketchdesk import __version__, portraits
@@ -48,7 +48,7 @@ def examine_installation(workspace: Path | None = None) -> Diagnosis:
         "SketchDesk": __version__,
         "system": platform.platform(),
         "Python": platform.python_version(),
-        "SQLite": sqlite3.sqlite_version,
+        "SQLite": apsw.sqlite_lib_version(),
     }
     found = Diagnosis(
         versions | {name: version(name) for name in LIBRARIES}, {"built-in model": main_model().id}

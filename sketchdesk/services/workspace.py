@@ -106,7 +106,7 @@ class Workspace:
     ) -> Run:
         """Rank people. Several images form one query; `gallery` searches a folder instead."""
         if export:
-            self.exports.check(export, images)
+            self.exports.check(export)
         query = Query(tuple(map(_tile, images)), method, mode, filters, top)
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
         run = self.searching.run(query, case=case, folder=folder, progress=progress)

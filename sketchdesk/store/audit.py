@@ -3,7 +3,6 @@
 import hashlib
 import os
 import secrets
-import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -11,7 +10,7 @@ from functools import cache
 
 from sketchdesk.core.casework import AuditEntry
 from sketchdesk.core.serialisation import to_json
-from sketchdesk.store.database import LISTED, Database
+from sketchdesk.store.database import LISTED, Database, Row
 
 # SQLite lets any column hold any type, and a log that was tampered with must still be readable.
 _ENTRIES = (
@@ -46,7 +45,7 @@ def _link(previous: bytes, number: int, time: str, user: str, action: str, diges
     return hashlib.sha256("\n".join(lines).encode()).digest()
 
 
-def _entry(row: sqlite3.Row) -> AuditEntry:
+def _entry(row: Row) -> AuditEntry:
     number, time, user, action, text, salt, digest, chain = row
     return AuditEntry(
         number, time, user, action, text, salt and salt.hex(), digest.hex(), chain.hex()
@@ -132,5 +131,5 @@ class AuditLog:
                 yield f"the text of audit entry {number} was altered"
             previous, expected = chain, number + 1
 
-    def _in_order(self) -> Iterator[sqlite3.Row]:
+    def _in_order(self) -> Iterator[Row]:
         return self._db.stream(f"{_ENTRIES} ORDER BY number")

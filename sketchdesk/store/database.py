@@ -1,29 +1,57 @@
 """Transactions on the workspace's SQLite file, from any thread or process."""
 
 import os
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
+import apsw
 import numpy as np
-from filelock import FileLock
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, WorkspaceError
-from sketchdesk.core.files import printable
 
-FORMAT_VERSION = 1
-_SCHEMA = Path(__file__).with_name("schema")
-_WAIT_SECONDS = 120
-_VACUUMING = threading.Lock()
-_DAMAGED = "is damaged: restore the workspace from a backup"
-
+DAMAGED = "is damaged: restore the workspace from a backup"
 LISTED = "(SELECT value FROM json_each(?))"
 """SQL for a list of any length, passed as one JSON value: `WHERE key IN {LISTED}`."""
+
+_WAIT_SECONDS = 120
+_UNWRITABLE = "cannot be written, and even a search must be logged: check its permissions"
+_CAUSES: dict[type[Exception], str] = {
+    apsw.FullError: "the disk is full: free some space and try again",
+    apsw.ReadOnlyError: _UNWRITABLE,
+    apsw.CantOpenError: _UNWRITABLE,
+    apsw.CorruptError: DAMAGED,
+    apsw.NotADBError: DAMAGED,
+    apsw.IOError: "the disk failed to read or write: check that it is not full",
+    apsw.BusyError: "another program has kept it locked for two minutes",
+}
+
+
+class Row(tuple[Any, ...]):
+    """Values by position or by column name."""
+
+    __slots__ = ()
+    positions: ClassVar[dict[Any, int]]
+
+    def __getitem__(self, column: Any) -> Any:
+        return tuple.__getitem__(self, self.positions[column] if type(column) is str else column)
+
+    def keys(self) -> list[str]:
+        return list(self.positions)
+
+
+@cache
+def _row_type(description: tuple[tuple[str, str], ...]) -> type[Row]:
+    positions: dict[str, int] = {}
+    for position, (name, _) in enumerate(description):
+        positions.setdefault(name, position)
+    return type("Row", (Row,), {"__slots__": (), "positions": positions})
 
 
 class Database:
@@ -31,55 +59,48 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._idle: list[sqlite3.Connection] = []
+        self._idle: list[apsw.Connection] = []
         self._open = threading.local()
-        version = self.value("PRAGMA user_version")
-        if version > FORMAT_VERSION:
-            self.close()
-            raise WorkspaceError(
-                f"{path.parent} has format {version}, but this SketchDesk reads up to format "
-                f"{FORMAT_VERSION}: install a newer release"
-            )
-        if version == 0:
-            self._create()
-        self.run("PRAGMA journal_mode = WAL")  # a restored copy arrives without it
 
-    def read(self) -> AbstractContextManager[sqlite3.Connection]:
+    def read(self) -> AbstractContextManager[apsw.Connection]:
         """One consistent view, which blocks no writer."""
         return self._transaction("BEGIN")
 
-    def write(self, *, flush: bool = True) -> AbstractContextManager[sqlite3.Connection]:
+    def write(self, *, flush: bool = True) -> AbstractContextManager[apsw.Connection]:
         """Without `flush` a commit survives a crash of the program, but maybe not a power cut."""
         level = "FULL" if flush else "NORMAL"
         return self._transaction(f"PRAGMA synchronous = {level}", "BEGIN IMMEDIATE")
 
-    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+    def rows(self, sql: str, *values: Any) -> list[Row]:
         with self._connection() as connection:
-            return _execute(connection, sql, *values).fetchall()
+            return list(_named(_execute(connection, sql, values)))
 
-    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+    def row(self, sql: str, *values: Any) -> Row | None:
         rows = self.rows(sql, *values)
         return rows[0] if rows else None
 
     def value(self, sql: str, *values: Any) -> Any:
-        row = self.row(sql, *values)
-        return row[0] if row else None
+        column = self.column(sql, *values)
+        return column[0] if column else None
 
     def column(self, sql: str, *values: Any) -> list[Any]:
-        return [row[0] for row in self.rows(sql, *values)]
-
-    def stream(self, sql: str, *values: Any) -> Iterator[sqlite3.Row]:
-        """Many rows in flat memory."""
         with self._connection() as connection:
-            yield from _execute(connection, sql, *values)
+            return [row[0] for row in _execute(connection, sql, values)]
+
+    def stream(self, sql: str, *values: Any) -> Iterator[Row]:
+        """Many rows in flat memory."""
+        with self._connection() as connection, closing(_execute(connection, sql, values)) as cursor:
+            yield from _named(cursor)
 
     def run(self, sql: str, *values: Any) -> None:
-        self.rows(sql, *values)
+        """One statement, or a script of several."""
+        self.column(sql, *values)
 
     def insert(self, table: str, **values: Any) -> int:
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         with self._connection() as connection:
-            return _execute(connection, sql, *values.values()).lastrowid or 0
+            _execute(connection, sql, tuple(values.values()))
+            return connection.last_insert_rowid()
 
     def update(self, table: str, key: int, values: Mapping[str, Any]) -> None:
         if values:
@@ -98,28 +119,17 @@ class Database:
     def set(self, name: str, value: str) -> None:
         self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
+    def faults(self) -> list[str]:
+        return [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
+
     def scrub(self) -> None:
         """Rewrite the file and empty the log, so that no deleted byte lingers in either."""
-        with _VACUUMING, self._connection() as connection:
-            folder = str(self.path.parent)
-            try:
-                # VACUUM works on a whole copy: too large for memory, too private for /tmp.
-                if printable(folder) == folder:
-                    quoted = folder.replace("'", "''")
-                    connection.execute(f"PRAGMA temp_store_directory = '{quoted}'")
-                    connection.execute("PRAGMA temp_store = FILE")
-                connection.execute("VACUUM")
-            finally:
-                connection.execute("PRAGMA temp_store = MEMORY")
-                connection.execute("PRAGMA temp_store_directory = ''")
+        self.run("VACUUM")
         deadline = time.monotonic() + _WAIT_SECONDS
         # SQLite waits for readers, but gives up at once if another program is checkpointing.
         while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             if time.monotonic() > deadline:
-                raise WorkspaceError(
-                    "another program is still reading the workspace; close it, and the erasure "
-                    "will finish when the workspace is next opened"
-                )
+                raise WorkspaceError("another program is still reading the workspace: close it")
             time.sleep(0.05)
 
     def copy_to(self, path: Path) -> None:
@@ -129,20 +139,8 @@ class Database:
         while self._idle:
             self._idle.pop().close()
 
-    def _create(self) -> None:
-        schema = "".join(part.read_text("utf-8") for part in sorted(_SCHEMA.glob("*.sql")))
-        with FileLock(self.path.with_name(".create.lock")), self._connection() as connection:
-            if connection.execute("PRAGMA user_version").fetchone()[0] == 0:
-                # Starting afresh would make `verify` sweep the originals away as strays.
-                if any(self.path.with_name(name).exists() for name in ("originals", "templates")):
-                    raise WorkspaceError(f"{self.path}: {_DAMAGED}")
-                connection.executescript(
-                    f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema} "
-                    f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
-                )
-
     @contextmanager
-    def _transaction(self, *opening: str) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *opening: str) -> Iterator[apsw.Connection]:
         with self._connection() as connection:
             if connection.in_transaction:
                 yield connection
@@ -152,13 +150,14 @@ class Database:
                 for statement in opening:
                     connection.execute(statement)
                 yield connection
-                connection.commit()
+                connection.execute("COMMIT")
             finally:
                 self._open.connection = None
-                connection.rollback()
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self) -> Iterator[apsw.Connection]:
         try:
             if (joined := getattr(self._open, "connection", None)) is not None:
                 yield joined
@@ -168,25 +167,24 @@ class Database:
                 yield connection
             finally:
                 self._idle.append(connection)
-        except sqlite3.Error as error:
-            raise WorkspaceError(f"{self.path}: {_cause(error)}") from error
+        except apsw.Error as error:
+            raise WorkspaceError(f"{self.path}: {_CAUSES.get(type(error), error)}") from error
 
-    def _borrow(self) -> sqlite3.Connection:
+    def _borrow(self) -> apsw.Connection:
         try:
             return self._idle.pop()
         except IndexError:
-            connection = sqlite3.connect(
-                self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            connection.row_factory = sqlite3.Row
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute("PRAGMA fullfsync = ON")  # macOS does not flush without it
-            connection.execute("PRAGMA trusted_schema = OFF")
-            connection.execute("PRAGMA temp_store = MEMORY")  # or sorted names spill into /tmp
+            flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
+            connection = apsw.Connection(self.path.absolute().as_uri(), flags)
+            connection.set_busy_timeout(_WAIT_SECONDS * 1000)
+            connection.pragma("secure_delete", True)
+            connection.pragma("fullfsync", True)  # macOS does not flush without it
+            connection.pragma("trusted_schema", False)
+            connection.pragma("temp_store", "MEMORY")  # or names would spill into /tmp
             return connection
 
 
-def _execute(connection: sqlite3.Connection, sql: str, *values: Any) -> sqlite3.Cursor:
+def _execute(connection: apsw.Connection, sql: str, values: tuple[Any, ...]) -> apsw.Cursor:
     try:
         return connection.execute(sql, values)
     except UnicodeEncodeError as error:
@@ -195,15 +193,8 @@ def _execute(connection: sqlite3.Connection, sql: str, *values: Any) -> sqlite3.
         raise InputError("that number is too large") from error
 
 
-def _cause(error: sqlite3.Error) -> str:
-    unwritable = "cannot be written, and even a search must be logged: check its permissions"
-    causes = {
-        sqlite3.SQLITE_FULL: "the disk is full: free some space and try again",
-        sqlite3.SQLITE_READONLY: unwritable,
-        sqlite3.SQLITE_CANTOPEN: unwritable,
-        sqlite3.SQLITE_CORRUPT: _DAMAGED,
-        sqlite3.SQLITE_NOTADB: _DAMAGED,
-        sqlite3.SQLITE_IOERR: "the disk failed to read or write: check that it is not full",
-        sqlite3.SQLITE_BUSY: "another program has kept it locked for two minutes",
-    }
-    return causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
+def _named(cursor: apsw.Cursor) -> Iterator[Row]:
+    first = next(cursor, None)
+    if first is None:
+        return iter(())
+    return map(_row_type(cursor.get_description()), chain([first], cursor))

@@ -1,19 +1,18 @@
 """Take a person out of every table. `Eraser.erase` runs inside one write transaction."""
 
 import json
-import sqlite3
 from dataclasses import replace
 
 from sketchdesk.core.casework import Case, Review
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.store.database import LISTED
+from sketchdesk.store.admin.mentions import Mentions, file_name, ids_of
+from sketchdesk.store.admin.subjects import Subject
+from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.mentions import Mentions, file_name, ids_of
 from sketchdesk.store.reviews import REVIEW_ACTIONS, save_review
 from sketchdesk.store.runs import unpack_keys
-from sketchdesk.store.subjects import Subject
 
 _PHOTO_COLUMNS = (
     "person", "reason", "sha256", "path", "source", "stamp", "claim", "points", "photo_date",
@@ -46,7 +45,7 @@ class Eraser:
         for key in self._people:
             self._store.people.blank(key)
 
-    def copies(self) -> list[sqlite3.Row]:
+    def copies(self) -> list[Row]:
         """The exports and backups known to hold the person. Call after `erase`."""
         first_photo, runs = min(self._photos, default=None), set(self.runs)
         return [

@@ -112,11 +112,12 @@ def _person_clauses(db: Database, filters: Filters) -> list[Clause]:
         clauses.append((f"people.key IN ({members})", [to_json(filters.collections)]))
     if filters.marks:
         with db.read() as connection:
-            connection.create_function("has_word", 2, _has_word, deterministic=True)
+            connection.create_scalar_function("has_word", _has_word, 2, deterministic=True)
     return clauses
 
 
-def _has_word(text: str, prefix: str) -> bool:
+def _has_word(*values: object) -> bool:
+    text, prefix = map(str, values)
     return any(word.startswith(prefix) for word in words_of(text))
 
 

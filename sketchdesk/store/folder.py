@@ -4,32 +4,32 @@ import hashlib
 import hmac
 import json
 import os
-import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from sketchdesk.core.errors import InputError, NoWorkspaceError, WorkspaceError
-from sketchdesk.core.files import is_same_file, printable
+from sketchdesk.core.errors import NoWorkspaceError, WorkspaceError
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
 from sketchdesk.core.serialisation import from_json
-from sketchdesk.store.audit import AuditLog, now
-from sketchdesk.store.database import Database
+from sketchdesk.store.admin.outputs import Outputs
+from sketchdesk.store.audit import AuditLog
+from sketchdesk.store.database import Row
+from sketchdesk.store.guard import Guard, expungement_count
+from sketchdesk.store.migrations import open_database
 from sketchdesk.store.originals import Originals, read_if_intact
 from sketchdesk.store.people import PeopleTable
 from sketchdesk.store.photos import PhotoTable
 from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.runs import RunTable
+from sketchdesk.store.scratch import clear_abandoned, scratch_folder
 from sketchdesk.store.templates import Layout, TemplateFiles
 
 _SYSTEM_FILES = ("lost+found", "desktop.ini", "Thumbs.db", "System Volume Information")
 DATABASE = "workspace.sqlite"
-SCRATCH = ".scratch"
 THUMBNAIL_BYTES = 5116
 
 
@@ -48,21 +48,23 @@ class Store:
         self.folder = folder = folder.absolute()
         if not is_workspace(folder):
             _start(folder, create=create)
-        self.db = Database(folder / DATABASE)
+        self.db = open_database(folder / DATABASE)
         self.audit = AuditLog(self.db)
         self.people, self.photos = PeopleTable(self.db), PhotoTable(self.db)
         self.runs = RunTable(self.db, self.audit)
         self.originals = Originals(folder)
+        self.outputs = Outputs(self.db, self.audit, self.salted)
         self.thumbnails = RowFile(folder / "thumbnails.bin", THUMBNAIL_BYTES)
         self.models, self.ensembles = folder / "models", folder / "ensembles"
         self._templates: dict[str, TemplateFiles] = {}
+        clear_abandoned(folder)
 
     def templates(self, model: Layout) -> TemplateFiles:
         if model.id not in self._templates:
             self._templates[model.id] = TemplateFiles(self.db, self.folder / "templates", model)
         return self._templates[model.id]
 
-    def original_of(self, photo: sqlite3.Row) -> bytes | None:
+    def original_of(self, photo: Row) -> bytes | None:
         """None if the file is gone or no longer has its hash."""
         digest = photo["sha256"].hex()
         linked = read_if_intact(Path(photo["source"]), digest) if photo["linked"] else None
@@ -106,54 +108,11 @@ class Store:
         self.db.run("UPDATE totals SET revision = revision + 1")
 
     def expungements(self) -> int:
-        """Work that read faces before this number changed must not store what it made."""
-        return self.db.value("SELECT max(key) FROM expungements") or 0
+        """Grows with each expungement: part of the key of anything cached from faces."""
+        return expungement_count(self.db)
 
-    def note_copy(
-        self, kind: str, path: Path, *, runs: Sequence[int] = (), last_photo: int | None = None
-    ) -> None:
-        """Log that data left the workspace, and whom it may hold."""
-        where = printable(path.absolute())
-        with self.db.write():
-            values = now().isoformat(), kind, where, json.dumps(list(runs)), last_photo
-            self.db.run("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", *values)
-            for run in _each_or_none(runs):
-                text = f"run {run} as {kind}: {where}" if run else f"{kind}: {where}"
-                self.audit.add("backup" if kind == "backup" else "export", text, run=run)
-
-    def retract_copy(self, path: Path, *, runs: Sequence[int] = ()) -> None:
-        """The copy that was noted last for this path was never made."""
-        where = printable(path.absolute())
-        with self.db.write():
-            self.db.run(
-                "DELETE FROM copies WHERE rowid = (SELECT max(rowid) FROM copies WHERE path = ?)",
-                where,
-            )
-            for run in _each_or_none(runs):
-                self.audit.add("export failed", f"run {run}: {where}" if run else where, run=run)
-
-    def check_outside(self, path: Path, *, is_backup: bool = False) -> None:
-        """A file for the user must be writable, and must not replace what the workspace needs."""
-        if not path.absolute().parent.is_dir():
-            raise InputError(
-                f"there is no folder {printable(path.parent)} to write {printable(path.name)} in"
-            )
-        if path.is_dir():
-            raise InputError(f"{printable(path)} is a folder: name a file")
-        # Not by name: some file systems ignore letter case.
-        if any(parent.samefile(self.folder) for parent in path.resolve().parents):
-            raise InputError("choose a place outside the workspace's own folder")
-        if not path.is_file():
-            return
-        if not is_backup and _holds_a_backup(path):
-            raise InputError(f"{printable(path)} is a SketchDesk backup: choose another name")
-        if is_backup and path.suffix.lower() != ".zip" and not _holds_a_backup(path):
-            raise InputError(f"{printable(path)} exists and is no backup: choose another name")
-        for key, request in self.db.rows("SELECT key, request FROM imports"):
-            if (table := json.loads(request)["table"]) and is_same_file(path, table):
-                raise InputError(
-                    f"{printable(path)} is the table of import {key}: choose another name"
-                )
+    def guard(self) -> Guard:
+        return Guard(self.db)
 
     def log_model_change(self, action: str, text: str) -> None:
         self.audit.add(action, text)
@@ -184,13 +143,8 @@ class Store:
         finally:
             lock.release()
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A temporary folder inside the workspace, as private as the rest of it."""
-        with TemporaryDirectory(
-            prefix=SCRATCH, dir=self.folder, ignore_cleanup_errors=True
-        ) as name:
-            yield Path(name)
+    def scratch(self) -> AbstractContextManager[Path]:
+        return scratch_folder(self.folder)
 
     def clear_abandoned_import(self) -> None:
         """An import that is still running tidies up after itself."""
@@ -214,17 +168,6 @@ class Store:
     def _clear_import(self) -> None:
         self.discard_unused(self.originals.announced())
         self.originals.clear_staged()
-
-
-def _holds_a_backup(path: Path) -> bool:
-    """A ZIP file whose first member is the database. Its index may be huge, so it is not read."""
-    with open(path, "rb") as file:
-        start = file.read(30 + len(DATABASE))
-    return start.startswith(b"PK\3\4") and start[30:] == DATABASE.encode()
-
-
-def _each_or_none(runs: Sequence[int]) -> Sequence[int | None]:
-    return runs if runs else (None,)
 
 
 def _acquired(lock: FileLock, seconds: float) -> bool:

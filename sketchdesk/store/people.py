@@ -2,7 +2,6 @@
 
 import json
 import re
-import sqlite3
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import fields
@@ -12,7 +11,7 @@ from urllib.parse import quote
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Details
-from sketchdesk.store.database import LISTED, Database
+from sketchdesk.store.database import LISTED, Database, Row
 
 DETAIL_FIELDS = tuple(field.name for field in fields(Details) if field.name != "aliases")
 MOST_FOUND = 2000
@@ -54,7 +53,7 @@ def detail_columns(details: Details) -> dict[str, Any]:
     return columns
 
 
-def details_of(row: sqlite3.Row) -> Details:
+def details_of(row: Row) -> Details:
     values = {name: row[name] for name in DETAIL_FIELDS}
     values["birth_date"] = row["birth_date"] and date.fromisoformat(row["birth_date"])
     values["extra"] = json.loads(row["extra"]) if row["extra"] else {}
@@ -65,7 +64,7 @@ class PeopleTable:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def row(self, key: int) -> sqlite3.Row:
+    def row(self, key: int) -> Row:
         return self._db.rows("SELECT * FROM people WHERE key = ?", key)[0]
 
     def key_if_known(self, person_id: str) -> int | None:

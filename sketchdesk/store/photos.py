@@ -1,6 +1,5 @@
 """The photos table."""
 
-import sqlite3
 from datetime import date
 
 import numpy as np
@@ -9,7 +8,7 @@ from sketchdesk.core.arrays import Points
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks, Photo
 from sketchdesk.core.runs import REMOVED
-from sketchdesk.store.database import Database
+from sketchdesk.store.database import Database, Row
 
 _WITH_PERSON = (
     "SELECT photos.*, coalesce(id, former_id) AS id "
@@ -26,7 +25,7 @@ def unpack_points(packed: bytes) -> Points:
     return np.frombuffer(packed, "<f4").reshape(3, 2).astype(float)
 
 
-def _photo(row: sqlite3.Row) -> Photo:
+def _photo(row: Row) -> Photo:
     return Photo(
         key=row["key"],
         person=row["id"] or REMOVED,
@@ -48,7 +47,7 @@ class PhotoTable:
     def last_key(self) -> int:
         return self._db.value("SELECT max(key) FROM photos") or 0
 
-    def row(self, key: int) -> sqlite3.Row:
+    def row(self, key: int) -> Row:
         row = self._db.row(f"{_WITH_PERSON} WHERE photos.key = ? AND state != 'expunged'", key)
         if row is None:
             raise InputError(f"there is no photo {key}; it may have been expunged")
@@ -61,5 +60,5 @@ class PhotoTable:
         rows = self._db.rows(f"{_WITH_PERSON} WHERE {condition} ORDER BY photos.key", *values)
         return [_photo(row) for row in rows]
 
-    def with_hash(self, digest: str) -> list[sqlite3.Row]:
+    def with_hash(self, digest: str) -> list[Row]:
         return self._db.rows(f"{_WITH_PERSON} WHERE {_BY_HASH}", bytes.fromhex(digest))

@@ -11,9 +11,10 @@ from PIL import Image, ImageDraw
 from sketchdesk.core.casework import Assessment, AuditEntry, Case, Review
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.edits import Edits
+from sketchdesk.core.files import replacing
 from sketchdesk.core.queries import Filters, Query, Tile
 from sketchdesk.core.runs import REMOVED, Candidate, Run
-from sketchdesk.reports import FORMATS
+from sketchdesk.reports import FORMATS, format_for
 
 NOW = datetime(2025, 3, 4, 10, 30, tzinfo=UTC)
 SCRIPTS = (
@@ -104,3 +105,9 @@ def exported(suffix, whole):
     buffer = io.BytesIO()
     FORMATS[suffix].write(whole, buffer)
     return buffer.getvalue()
+
+
+def write_report(dossier, path):
+    write = format_for(path).write
+    with replacing(path) as file:
+        write(dossier, file)

@@ -13,9 +13,17 @@ from PIL import Image
 
 from sketchdesk.core.runs import DISCLAIMER, Run
 from sketchdesk.core.serialisation import from_json
-from sketchdesk.reports import write_report
 from tests.reports import sample
-from tests.reports.sample import PROBE, candidate, dossier, expunged, image_file, run, sha256
+from tests.reports.sample import (
+    PROBE,
+    candidate,
+    dossier,
+    expunged,
+    image_file,
+    run,
+    sha256,
+    write_report,
+)
 
 
 @pytest.fixture(scope="module")

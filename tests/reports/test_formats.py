@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.reports import FORMATS, format_for, write_report
+from sketchdesk.reports import FORMATS, format_for
 from tests.reports import sample
+from tests.reports.sample import write_report
 
 
 def test_the_suffix_picks_the_format_in_any_case():
@@ -35,3 +36,11 @@ def test_listing_the_formats_loads_no_writer():
     code = "import sys, sketchdesk.reports; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"typst", "xlsxwriter", "fontTools", "cv2", "PIL"} & set(loaded)
+
+
+def test_each_format_knows_its_own_files_and_no_others(tmp_path):
+    for suffix in FORMATS:
+        write_report(sample.dossier(), tmp_path / f"a{suffix}")
+    for suffix, one in FORMATS.items():
+        known = [path.suffix for path in tmp_path.iterdir() if one.kind.recognises(path)]
+        assert known == [suffix]

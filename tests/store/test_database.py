@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sketchdesk import InputError, Workspace, WorkspaceError
-from sketchdesk.store.database import Database
+from sketchdesk.store.migrations import open_database
 from tests.support import finished, python, sql
 
 
 @pytest.fixture
 def db(tmp_path):
-    database = Database(tmp_path / "workspace.sqlite")
+    database = open_database(tmp_path / "workspace.sqlite")
     yield database
     database.close()
 
@@ -59,14 +59,14 @@ def test_sorting_and_scrubbing_leave_the_temporary_folder_alone(tmp_path):
     script = """
 import sys
 from pathlib import Path
-from sketchdesk.store.database import Database
-db = Database(Path(sys.argv[1]))
+from sketchdesk.store.migrations import open_database
+db = open_database(Path(sys.argv[1]))
 db.run("WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9000) "
-       "INSERT INTO cases SELECT NULL, i, hex(randomblob(600)) FROM n")
-db.rows("SELECT record FROM cases ORDER BY record")
+       "INSERT INTO settings SELECT i, hex(randomblob(600)) FROM n")
+db.rows("SELECT value FROM settings ORDER BY value")
 db.scrub()
 db.copy_to(db.path.with_name("copy"))
-db.rows("SELECT record FROM cases ORDER BY record")
+db.rows("SELECT value FROM settings ORDER BY value")
 """
     temporary, folder = tmp_path / "tmp", tmp_path / "it's private"
     for one in (temporary, folder):
@@ -94,9 +94,9 @@ def test_a_workspace_never_starts_among_other_files(tmp_path):
 
 def test_a_newer_format_is_refused_and_left_alone(workspace):
     workspace.close()
-    sql(workspace.folder, "PRAGMA user_version = 2")
+    sql(workspace.folder, "PRAGMA user_version = 99")
     before = (workspace.folder / "workspace.sqlite").read_bytes()
-    with pytest.raises(WorkspaceError, match=r"format 2.*install a newer release"):
+    with pytest.raises(WorkspaceError, match=r"format 99.*install a newer release"):
         Workspace(workspace.folder)
     assert (workspace.folder / "workspace.sqlite").read_bytes() == before
 

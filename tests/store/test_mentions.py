@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from sketchdesk.store.mentions import Mentions
+from sketchdesk.store.admin.mentions import Mentions
 
 
 def mentions(name, person="K-4471"):

@@ -3,19 +3,21 @@
 import os
 import shutil
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError, WorkspaceError
-from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.files import printable
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.services.admin.expungement import Expungement, Receipt, read_receipts
 from sketchdesk.services.admin.verification import Verification, verify
 from sketchdesk.services.models.model_set import ModelSet
-from sketchdesk.store.archive import extract_archive, write_archive
-from sketchdesk.store.folder import DATABASE, SCRATCH, Store, contents, is_workspace
+from sketchdesk.store.admin.archive import BACKUP, extract_archive, write_archive
+from sketchdesk.store.admin.outputs import Contents
+from sketchdesk.store.folder import DATABASE, Store, contents, is_workspace
+from sketchdesk.store.scratch import SCRATCH
 
 _PARTS = {"originals", "templates", "models", "thumbnails.bin", "import.lock"}
 
@@ -27,25 +29,11 @@ class Restoration:
 
 
 def back_up(store: Store, path: Path, progress: Progress) -> int:
-    store.check_outside(path, is_backup=True)
-    before = store.expungements()
+    guard = store.guard()
     if store.db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL"):
         raise WorkspaceError("someone is being expunged: make the backup when that is done")
-
-    def check_nobody_was_expunged() -> None:
-        if store.expungements() != before:
-            raise WorkspaceError("someone was expunged during the backup: make it again")
-
-    with replacing(path) as file:
-        with suppress(OSError):  # some drives know no permissions
-            os.chmod(file.name, 0o600)
-        try:
-            write_archive(store, file, progress)
-        finally:  # it takes files away, so it is the likely cause of a failure
-            check_nobody_was_expunged()
-        with store.db.write():
-            check_nobody_was_expunged()
-            store.note_copy("backup", path, last_photo=store.photos.last_key())
+    with store.outputs.write(path, BACKUP, Contents(gallery=True), guard) as file:
+        write_archive(store, file, progress)
     return int(store.db.value("SELECT count(*) FROM photos WHERE linked AND state != 'undone'"))
 
 
@@ -80,7 +68,7 @@ def restore(
             matcher = ModelSet(store)
             store.audit.add("restore backup", printable(Path(backup).absolute()))
             applied = Expungement(store, matcher.identity).apply(receipts)
-            store.note_copy("backup", Path(backup), last_photo=store.photos.last_key())
+            store.outputs.note(Path(backup), BACKUP.name, Contents(gallery=True))
             restoration = Restoration(applied, verify(store, matcher, progress))
         # The database makes it a workspace, so it comes last.
         for name in sorted(contents(staging), key=DATABASE.__eq__):

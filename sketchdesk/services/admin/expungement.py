@@ -11,15 +11,16 @@ from datetime import datetime
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.files import FileKind, printable, replacing
 from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.models.added_networks import AddedNetworks
+from sketchdesk.store.admin.subjects import Subject, subject_marked, subject_named
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.erasure import Eraser
-from sketchdesk.store.folder import SCRATCH, Store
+from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import sha256
-from sketchdesk.store.subjects import Subject, subject_marked, subject_named
+from sketchdesk.store.scratch import SCRATCH
 
 _MOST_RECEIPT_BYTES = 100_000_000
 _NOTHING: dict[str, list[str]] = {"photos": [], "originals": []}
@@ -122,7 +123,7 @@ class Expungement:
 
         The receipts that a JSON file already holds stay: a restore without one undoes it.
         """
-        self._store.check_outside(Path(path))
+        self.check_receipt_place(path)
         in_words = Path(path).suffix.lower() == ".txt"
         earlier: list[Receipt] = []
         with suppress(FileNotFoundError, InputError):
@@ -131,6 +132,10 @@ class Expungement:
             for receipt in {one.id: one for one in (*earlier, *receipts)}.values():
                 lines = receipt.in_words() if in_words else [to_json(receipt)]
                 file.writelines(f"{line}\n".encode() for line in lines)
+
+    def check_receipt_place(self, path: str | Path) -> None:
+        start = "Receipt " if Path(path).suffix.lower() == ".txt" else '{"id": '
+        self._store.outputs.check(Path(path), FileKind.starting_with("receipt", start))
 
     def release(self, person: str, reason: str) -> None:
         """Let an id or a folder be imported again. The old photos stay held back."""

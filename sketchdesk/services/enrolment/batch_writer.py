@@ -1,6 +1,5 @@
 """Deciding whose each imported picture is, and recording it."""
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +20,7 @@ from sketchdesk.services.enrolment.pending_photo import (
 from sketchdesk.services.enrolment.updating import SOMEONE_ELSE, contradicts, updated
 from sketchdesk.services.faces.extraction import Prepared
 from sketchdesk.store.changes import Recorder
+from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
 from sketchdesk.store.people import detail_columns, details_of, left_mark
@@ -109,7 +109,7 @@ class BatchWriter:
         self._store.audit.add("set aside" if problem else "enrol", text, person=person, photo=key)
         return self._note("skipped", arrival, problem, key) if problem else "enrolled"
 
-    def _repeat(self, arrival: PendingPhoto, photo: sqlite3.Row) -> str:
+    def _repeat(self, arrival: PendingPhoto, photo: Row) -> str:
         """The picture is here already, but its table row or its place may be new."""
         key, person, booking = photo["key"], photo["person"], arrival.booking
         if photo["state"] == "removed":
@@ -143,7 +143,7 @@ class BatchWriter:
             values = self._collection, person, self._import
             self._db.run("INSERT OR IGNORE INTO collections VALUES (?, ?, ?)", *values)
 
-    def _refresh_source(self, arrival: PendingPhoto, photo: sqlite3.Row) -> None:
+    def _refresh_source(self, arrival: PendingPhoto, photo: Row) -> None:
         if arrival.staged:  # the workspace had no copy, and is now asked to keep one
             self._store.originals.admit(arrival.sha256, arrival.staged)
             self._db.update("photos", photo["key"], {"linked": False})

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.files import FileKind, printable
 from sketchdesk.core.notes import HELD_BACK, Note
 from sketchdesk.core.parallel import cores
 from sketchdesk.core.progress import SILENT, Progress
@@ -21,15 +21,19 @@ from sketchdesk.services.enrolment.batch_writer import BatchWriter
 from sketchdesk.services.enrolment.cluster import check_address, cluster
 from sketchdesk.services.enrolment.pipeline import Enrolment, Entry, Request, outside
 from sketchdesk.services.faces.extraction import prepare
+from sketchdesk.store.admin.mentions import file_name
+from sketchdesk.store.admin.outputs import Contents
 from sketchdesk.store.audit import now
 from sketchdesk.store.changes import Recorder, RowChange
 from sketchdesk.store.folder import Store
-from sketchdesk.store.mentions import file_name
 from sketchdesk.store.people import DETAIL_FIELDS
 
 _DETAILS = {"id", *DETAIL_FIELDS, "photo_date", "booking_number"}
 
 _LOCAL_WORKERS = cores() + 1  # one is often waiting for the disk
+
+_REPORT_COLUMNS = ("path", "outcome", "person", "reason")
+_REPORT = FileKind.starting_with("import report", ",".join(_REPORT_COLUMNS))
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,6 @@ class Imports:
     def save_report(self, key: int, path: str | Path) -> None:
         """A CSV file that accounts for every file and row."""
         self._get(key)
-        self._store.check_outside(Path(path))
         rows = self._db.stream(
             "SELECT path, state, coalesce(id, former_id), '' FROM photos "
             "JOIN people ON people.key = person WHERE import = ?1 AND state != 'attention' "
@@ -133,9 +136,11 @@ class Imports:
             "SELECT path, outcome, '', reason FROM import_notes WHERE import = ?1",
             key,
         )
-        with replacing(Path(path)) as file:
-            write_csv(file, ("path", "outcome", "person", "reason"), map(tuple, rows))
-        self._store.note_copy("import report", Path(path), last_photo=self._store.photos.last_key())
+        with self._store.outputs.write(Path(path), _REPORT, Contents(gallery=True)) as file:
+            write_csv(file, _REPORT_COLUMNS, map(tuple, rows))
+
+    def check_report_place(self, path: str | Path) -> None:
+        self._store.outputs.check(Path(path), _REPORT)
 
     def undo(self, key: int, progress: Progress = SILENT) -> None:
         """Take its photos out of the gallery, and put back the details that it changed."""

@@ -1,6 +1,5 @@
 """A picture on its way into the gallery, and whether the gallery knows it."""
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from sketchdesk.core.people import Booking
 from sketchdesk.intake.files.folders import SourceFile
 from sketchdesk.services.faces.extraction import Prepared
+from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
 
 
@@ -35,7 +35,7 @@ class PendingPhoto:
     def label(self) -> str:
         return f"{self.file.label} ({self.part})" if self.part else self.file.label
 
-    def is_file_of(self, photo: sqlite3.Row) -> bool:
+    def is_file_of(self, photo: Row) -> bool:
         return bool(self.label == photo["path"] or (self.source and self.source == photo["source"]))
 
     @property
@@ -50,7 +50,7 @@ class PendingPhoto:
         return f"folder:{self.file.person}" if self.folder else None
 
 
-def known_photos(store: Store, sha256: str) -> list[sqlite3.Row]:
+def known_photos(store: Store, sha256: str) -> list[Row]:
     return [photo for photo in store.photos.with_hash(sha256) if photo["state"] != "undone"]
 
 
@@ -64,5 +64,5 @@ def conflict(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other and one.split(":")[0] == other.split(":")[0])
 
 
-def is_repeat(known: Sequence[sqlite3.Row], arrival: PendingPhoto) -> bool:
+def is_repeat(known: Sequence[Row], arrival: PendingPhoto) -> bool:
     return any(not conflict(photo["claim"], arrival.claim) for photo in known)

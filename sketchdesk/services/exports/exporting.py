@@ -1,6 +1,5 @@
 """Gathering what an export may hold, and nothing of any other case."""
 
-import hashlib
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,19 +10,19 @@ from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE, Case
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import is_same_file, printable, replacing
+from sketchdesk.core.files import FileKind
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import Tile
 from sketchdesk.core.resources import resource
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.imaging.alignment import align
 from sketchdesk.matching.methods.registry import METHODS
-from sketchdesk.reports import format_for, write_report
+from sketchdesk.reports import format_for
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.search.targets import FolderTarget
+from sketchdesk.store.admin.outputs import Contents
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
 from sketchdesk.store.reviews import reviews_of_runs
@@ -33,28 +32,13 @@ def method_texts() -> dict[str, Any]:
     return tomllib.loads(resource("report/methods.toml").read_text(encoding="utf-8"))
 
 
-def _is_among(path: Path, images: Sequence[str | Path | Tile]) -> bool:
-    """A stored tile's name may no longer lead to its file, so its bytes count too."""
-    if any(is_same_file(path, one.name if isinstance(one, Tile) else one) for one in images):
-        return True
-    with open(path, "rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return any(isinstance(one, Tile) and one.sha256 == digest for one in images)
-
-
 class Exports:
     def __init__(self, store: Store, cases: Cases, gallery: Gallery) -> None:
         self._store, self._cases, self._gallery = store, cases, gallery
 
-    def check(self, path: str | Path, images: Iterable[str | Path | Tile] = ()) -> None:
-        """Fail before slow work, if this file cannot be written or is one of these images."""
-        format_for(Path(path))
-        self.check_place(path)
-        if Path(path).is_file() and _is_among(Path(path), list(images)):
-            raise InputError(f"{printable(path)} is one of the query's images: choose another name")
-
-    def check_place(self, path: str | Path) -> None:
-        self._store.check_outside(Path(path))
+    def check(self, path: str | Path) -> None:
+        """Fail before slow work, if this file cannot be written."""
+        self._store.outputs.check(Path(path), format_for(Path(path)).kind)
 
     def runs(
         self,
@@ -90,13 +74,12 @@ class Exports:
 
     def audit_log(self, path: str | Path) -> None:
         """The whole log as CSV, with all that is needed to check its chain."""
-        self._store.check_outside(Path(path))
         header = ("number", "time", "user", "action", "text", "salt", "digest", "chain")
-        with replacing(Path(path)) as file:
+        kind = FileKind.starting_with("audit log", ",".join(header))
+        with self._store.outputs.write(Path(path), kind, Contents(gallery=True)) as file:
             write_csv(
                 file, header, (tuple(vars(one).values()) for one in self._store.audit.entries())
             )
-        self._store.note_copy("audit log", Path(path), last_photo=self._store.photos.last_key())
 
     def _write(
         self,
@@ -106,9 +89,9 @@ class Exports:
         folder: FolderTarget | None,
         progress: Progress,
     ) -> None:
-        expungements = self._store.expungements()
+        guard = self._store.guard()
         runs = list(reading)
-        self.check(path, (tile for run in runs for tile in run.query.tiles))
+        self.check(path)
         numbers = {run.case for run in runs}
         if len(numbers) != 1:
             raise InputError(
@@ -131,16 +114,13 @@ class Exports:
             pictures.aligned_tile,
             pictures.aligned_photo,
         )
-        # Logged first: after a crash, a needless entry does less harm than an unlisted file.
-        with self._store.db.write():
-            if self._store.expungements() != expungements:  # its receipt would not list this file
-                raise InputError("someone was expunged meanwhile: export again")
-            self._store.note_copy(path.suffix.lower().lstrip("."), path, runs=keys)
-        try:
-            write_report(dossier, path)
-        except Exception:
-            self._store.retract_copy(path, runs=keys)
-            raise
+        listed = [one for run in runs if not run.key for one in run.candidates]
+        digests = [tile.sha256 for run in runs for tile in run.query.tiles]
+        digests += filter(None, map(pictures.photo_hash, listed))
+        contents = Contents(keys, photos=digests, ids=[one.person for one in listed])
+        chosen = format_for(path)
+        with self._store.outputs.write(path, chosen.kind, contents, guard) as file:
+            chosen.write(dossier, file)
 
 
 class _Pictures:

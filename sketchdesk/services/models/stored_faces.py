@@ -1,6 +1,5 @@
 """The workspace's gallery, as the matcher sees it."""
 
-import sqlite3
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,7 +11,7 @@ from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.matching.channels import cohort_of
 from sketchdesk.services.faces.extraction import points_in_thumbnail
-from sketchdesk.store.database import LISTED
+from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
 from sketchdesk.store.photos import unpack_points
@@ -24,7 +23,7 @@ def stored_thumbnail(store: Store, key: int) -> bytes | None:
     return row if store.thumbnails.is_sound(key) else None
 
 
-def stored_face(store: Store, photo: sqlite3.Row) -> tuple[Pixels, Points] | None:
+def stored_face(store: Store, photo: Row) -> tuple[Pixels, Points] | None:
     """A photo's pixels and points. The thumbnail stands in for an original that is gone."""
     if photo["points"] is None:
         return None

@@ -13,9 +13,10 @@ CREATE INDEX audit_by_run ON audit (run) WHERE run IS NOT NULL;
 
 -- Exports and backups that left the workspace, to list on an expungement's receipt.
 CREATE TABLE copies (
-    time TEXT NOT NULL, kind TEXT NOT NULL, path TEXT NOT NULL,
+    key INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, path TEXT NOT NULL,
     runs TEXT NOT NULL,                 -- JSON: the keys of the exported runs
-    last_photo INTEGER                  -- it may hold any photo up to this key
+    last_photo INTEGER,                 -- it may hold any photo up to this key
+    marks BLOB NOT NULL DEFAULT x''     -- salted hashes of pictures and ids that no run names
 );
 CREATE TABLE expungements (
     key INTEGER PRIMARY KEY,

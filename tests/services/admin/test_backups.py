@@ -45,16 +45,17 @@ def test_a_backup_is_one_moment_of_a_workspace_in_use(workspace, sample, tmp_pat
 def test_a_backup_that_is_cancelled_or_overtaken_spares_the_older_one(workspace, tmp_path, error):
     path = tmp_path / "out/backup.zip"
     path.parent.mkdir()
-    path.write_text("older")
+    workspace.backup(path)
+    older = path.read_bytes()
     action = cancel if error is CancelledError else lambda: workspace.expunge("024", "order")
     with pytest.raises(error):
         workspace.backup(path, At("Backing up", 3, action))
-    assert [one.read_text() for one in path.parent.iterdir()] == ["older"]
+    assert [one.read_bytes() for one in path.parent.iterdir()] == [older]
 
 
 def test_a_backup_does_not_replace_a_file_of_another_kind(workspace, sample, tmp_path):
     photo = place(sample, tmp_path, {"a.jpg": 1}) / "a.jpg"
-    with pytest.raises(InputError, match="is no backup"):
+    with pytest.raises(InputError, match="not an earlier backup"):
         workspace.backup(photo)
     assert photo.read_bytes() == sample.photo_of("001", 0).read_bytes()
 

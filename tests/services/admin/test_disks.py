@@ -51,11 +51,13 @@ def test_an_import_that_fills_the_disk_resumes(volume, sample, leave):
 
 def test_a_full_disk_spares_older_exports_and_backups(volume, workspace, sample):
     run = workspace.search(sample.sketch_of("007"))
-    (volume / "old.zip").write_text("older")
+    workspace.backup(volume / "old.zip")
+    workspace.exports.runs([run], volume / "bundle.zip")
+    older = {path: path.read_bytes() for path in volume.glob("[!.]*")}
     fill(volume, 20_000)
     fails_for_space(lambda: workspace.backup(volume / "old.zip"))
-    fails_for_space(lambda: workspace.exports.runs([run], volume / "old.zip"))
-    assert [path.read_text() for path in volume.glob("[!.]*")] == ["older"]
+    fails_for_space(lambda: workspace.exports.runs([run], volume / "bundle.zip"))
+    assert {path: path.read_bytes() for path in volume.glob("[!.]*")} == older
     assert list(volume.glob("*.partial")) == []
 
 

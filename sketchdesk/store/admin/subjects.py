@@ -2,13 +2,12 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Collection, Iterable
 
 from sketchdesk.core.serialisation import to_json
-from sketchdesk.store.database import LISTED
+from sketchdesk.store.admin.mentions import SHORTEST_TERM
+from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.mentions import SHORTEST_TERM
 from sketchdesk.store.people import details_of
 
 _RENAMED = re.compile(r'; name: ("(?:[^"\\]|\\.)*") to ')
@@ -62,7 +61,7 @@ class Subject:
         return tuple(self._store.salted(*mark).hex() for mark in marks if mark[1])
 
 
-def _keys(rows: Iterable[sqlite3.Row]) -> list[int]:
+def _keys(rows: Iterable[Row]) -> list[int]:
     return [row["key"] for row in rows]
 
 

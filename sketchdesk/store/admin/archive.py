@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import printable
+from sketchdesk.core.files import FileKind, head_of, printable
 from sketchdesk.core.progress import Progress
 from sketchdesk.store.folder import DATABASE, Store
 
@@ -19,6 +19,15 @@ _MEMBER = re.compile(
     re.ASCII,
 )
 _CHUNK = 1 << 22
+
+
+def _is_backup(path: Path) -> bool:
+    """A ZIP file whose first member is the database. Its index may be huge, so it is not read."""
+    head = head_of(path)
+    return head.startswith(b"PK\3\4") and head.startswith(DATABASE.encode(), 30)
+
+
+BACKUP = FileKind("backup", _is_backup)
 
 
 def _members(folder: Path) -> Iterator[str]:

@@ -1,13 +1,13 @@
 """Find where free text names a person: by id, by name, or by one of their photos."""
 
 import re
-import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import PureWindowsPath
 
 from sketchdesk.core.runs import REMOVED
+from sketchdesk.store.database import Row
 
 # Anything shorter would also blank unrelated numbers and words in other people's notes.
 SHORTEST_TERM = 4
@@ -32,7 +32,7 @@ def file_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
-def ids_of(people: Sequence[sqlite3.Row]) -> set[str]:
+def ids_of(people: Sequence[Row]) -> set[str]:
     return {row[name] for row in people for name in ("id", "former_id", "given_id") if row[name]}
 
 
@@ -46,7 +46,7 @@ def _short_forms(name: str) -> Iterator[str]:
 
 
 def _patterns(
-    people: Sequence[sqlite3.Row], photos: Sequence[sqlite3.Row], other_names: Iterable[str]
+    people: Sequence[Row], photos: Sequence[Row], other_names: Iterable[str]
 ) -> Iterator[str]:
     ids = ids_of(people)
     texts = set(ids)
@@ -68,8 +68,8 @@ class Mentions:
 
     def __init__(
         self,
-        people: Sequence[sqlite3.Row],
-        photos: Sequence[sqlite3.Row],
+        people: Sequence[Row],
+        photos: Sequence[Row],
         other_names: Iterable[str] = (),
     ) -> None:
         choices = "|".join(
