@@ -48,7 +48,6 @@ def drop(window, folder):
     from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 
     from sketchdesk.gui.common.card_grid import CardGrid
-    from sketchdesk.gui.search.searcher import Searcher
     from tests.gui.actions import drop_files
 
     page, loop, found, times = window.page("search"), QEventLoop(), [], []
@@ -60,7 +59,7 @@ def drop(window, folder):
             return False
 
     page.findChild(CardGrid).viewport().installEventFilter(Watcher(page))
-    page.findChild(Searcher).found.connect(found.append)
+    page.state.result_changed.connect(lambda: page.state.answer and found.append(True))
     for path in sorted(Path(folder).iterdir())[:40]:
         settle(window)
         found.clear()

@@ -39,8 +39,10 @@ class Session(QObject):
     page_wanted = Signal(str)
     photo_offered = Signal(int)
     """The key of a gallery photo for the Search page to add to its query."""
-    query_offered = Signal(object, str)
-    """A Query, with its images' bytes, and its case, for the Search page to load and run."""
+    query_offered = Signal(object, str, str)
+    """For the Search page to run: a Query with its images' bytes, its case and person sought."""
+    case_chosen = Signal(str)
+    """The user turned to this open case, so their next search belongs to it."""
     review_wanted = Signal(int, int)
     """The key of a run for the Cases page to open, and the rank to start at."""
     person_wanted = Signal(str)

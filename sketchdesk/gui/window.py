@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Slot
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -32,6 +32,7 @@ PAGES = {
     "evaluate": "EvaluatePage",
     "workspace": "WorkspacePage",
 }
+_USUAL_SIZE, _ROOM_FOR_FRAME = QSize(1440, 860), QMargins(8, 48, 8, 8)
 
 
 class _SearchButton(QToolButton):
@@ -81,7 +82,7 @@ class MainWindow(QMainWindow):
         self.show_page("search")
         saved = session.settings.value("geometry")
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+            self._fit_screen()
         QTimer.singleShot(0, session, session.maintain)
         self._unread, self._idle = list(PAGES), QTimer(self, interval=300)
         self._idle.timeout.connect(self._read_a_page)
@@ -110,6 +111,13 @@ class MainWindow(QMainWindow):
         self.hide()
         self.session.close()
         event.accept()
+
+    def _fit_screen(self) -> None:
+        """The title bar is not known until the window shows, so a small screen is simply filled."""
+        room = self.screen().availableSize().shrunkBy(_ROOM_FOR_FRAME)
+        self.resize(room.boundedTo(_USUAL_SIZE))
+        if self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _rail(self) -> QFrame:
         layout = column(margin=6, spacing=4)
@@ -155,9 +163,9 @@ class MainWindow(QMainWindow):
     def _add_photo(self, photo: int) -> None:
         self.show_page("search").add_photo(photo)
 
-    @Slot(object, str)
-    def _load_query(self, query: Query, case: str) -> None:
-        self.show_page("search").load_query(query, case)
+    @Slot(object, str, str)
+    def _load_query(self, query: Query, case: str, sought: str) -> None:
+        self.show_page("search").load_query(query, case, sought)
 
     @Slot(int, int)
     def _review(self, run: int, rank: int) -> None:

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE
 from sketchdesk.gui.editor.face_editor import FaceEditor
-from sketchdesk.gui.search.searcher import Searcher
-from sketchdesk.gui.search.settings_bar import SettingsBar
+from sketchdesk.gui.search.filter_form import FilterForm
 from tests.gui.actions import name_of, shown_text
 
 
@@ -19,8 +17,7 @@ def _named(page, name):
 
 class Freshness:
     def __init__(self, window, tally):
-        self.window, self._tally, self._run = window, tally, None
-        window.findChild(Searcher).found.connect(self._note)
+        self.window, self._tally = window, tally
 
     def check(self):
         self._check_search(self.window.page("search"))
@@ -29,28 +26,24 @@ class Freshness:
         if self.window.page("cases").isVisible():
             self._check_review(self.window.page("cases"))
 
-    def _note(self, run):
-        self._run = run
-
     def _check_search(self, page):
         grid, strip = _named(page, "Candidates"), _named(page, "Images of the query")
         if not grid.isVisibleTo(page):
             return
         self._tally["searches checked"] += 1
-        query, candidates = self._run.query, self._run.candidates
+        run = self.window.session.workspace.cases.run(page.state.run.key)
+        query, candidates = run.query, run.candidates
         cards = [grid.card(place) for place in range(grid.count())]
         assert [(card.photo, card.figure, card.dimmed) for card in cards] == [
             (one.photo_key, f"{one.score:z.2f}", one.in_query) for one in candidates
         ]
-        mode = _named(page, "What the images show").currentData()
-        asked = page.findChild(SettingsBar).query(query.tiles, mode)
-        day = asked.filters.offence_date or query.filters.offence_date
-        # With another case in the box, the filters are cleared for its first search.
-        case = _named(page, "Case").currentText().strip() or DEFAULT_CASE
-        set_aside = case.casefold() != self._run.case.casefold()
-        filters = query.filters if set_aside else replace(asked.filters, offence_date=day)
-        asked = replace(asked, filters=filters)
-        assert query == asked, (replace(query, tiles=()), replace(asked, tiles=()))
+        if not run.named:
+            filters = page.findChild(FilterForm).filters()
+            day = filters.offence_date or query.filters.offence_date
+            assert query.filters == replace(filters, offence_date=day)
+            assert query.method == _named(page, "Method").currentData()
+            assert query.top == _named(page, "Length of the list").value()
+        assert query.mode == _named(page, "What the images show").currentData()
         assert strip.count() == len(query.tiles)
         used, shown = query.tiles[strip.currentRow()], page.findChild(FaceEditor).tile()
         edits = replace(shown.edits, points=shown.edits.points or used.edits.points)

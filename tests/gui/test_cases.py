@@ -128,7 +128,7 @@ def test_runs_and_saved_queries_open_in_search(window, workspace, sample, page, 
         page.findChild(QTabWidget).setCurrentIndex(tab)
         with qtbot.waitSignal(window.session.query_offered) as offer:
             click(page, "Open in Search")
-        query, case = offer.args
+        query, case, _ = offer.args
         assert (query.tiles[0].data, case) == (sample.sketch_of(person).read_bytes(), "24/117")
 
 

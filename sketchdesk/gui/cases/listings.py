@@ -38,7 +38,7 @@ class _Listing(QStackedWidget):
         session.jobs.start(
             self,
             lambda _: session.workspace.cases.restore(source()),
-            lambda query: session.query_offered.emit(query, case),
+            lambda query: session.query_offered.emit(query, case, ""),
             failed=self._notice.fail,
             key="offer",
         )

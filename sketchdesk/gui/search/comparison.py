@@ -9,10 +9,10 @@ from sketchdesk.core.queries import Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.portrait import Portrait
-from sketchdesk.gui.common.widgets import EmptyState, button, column, loose_label, row
-from sketchdesk.gui.search.draft import short_name
+from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, loose_label, row
 from sketchdesk.gui.search.gauges import Shares, StrangerScale
-from sketchdesk.gui.search.wording import details_in_words, score_in_words
+from sketchdesk.gui.search.state import SearchState
+from sketchdesk.gui.search.wording import details_in_words, other_cases_in_words, score_in_words
 from sketchdesk.gui.session import Session
 from sketchdesk.services.faces.probes import examine
 
@@ -24,9 +24,9 @@ class Comparison(QFrame):
     """A photo's key, and whether it is a "not like this"."""
     review_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._state = session, state
         self._run: Run | None = None
         self._candidate: Candidate | None = None
         self._id_now = ""
@@ -45,9 +45,17 @@ class Comparison(QFrame):
         faces.setStretch(0, 1)
         faces.setStretch(1, 1)
         self._by_tile, self._by_region = Shares("Score by image"), Shares("Score by region")
-        facts = QWidget()
+        facts, self._other_cases = QWidget(), Notice(closable=False)
         facts.setLayout(
-            column(self._details, self._score, self._scale, self._by_tile, self._by_region, None)
+            column(
+                self._other_cases,
+                self._details,
+                self._score,
+                self._scale,
+                self._by_tile,
+                self._by_region,
+                None,
+            )
         )
         area = QScrollArea(widgetResizable=True)
         area.setAccessibleName("About the candidate")
@@ -73,10 +81,8 @@ class Comparison(QFrame):
         # A held arrow key, or the list's first paint, should not wait behind these reads.
         self._soon = QTimer(self, singleShot=True, interval=20)
         self._soon.timeout.connect(self._read)
-
-    @property
-    def rank(self) -> int:
-        return self._candidate.rank if self._candidate else 1
+        state.candidate_changed.connect(self._follow)
+        state.result_changed.connect(self._show_waiting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = QSize(136, 160).scaled(
@@ -86,7 +92,17 @@ class Comparison(QFrame):
             picture.setFixedHeight(side.height())
             picture.setMinimumWidth(1)
 
-    def clear(self) -> None:
+    def _follow(self) -> None:
+        state = self._state
+        if not (state.run and state.candidate):
+            self._clear()
+            return
+        if state.candidate is not self._candidate:
+            self._show_candidate(state.run, state.candidate)
+        flagged_in = state.flagged_in.get(state.candidate.photo_key or 0, ())
+        self._other_cases.warn(other_cases_in_words(state.candidate, flagged_in))
+
+    def _clear(self) -> None:
         self._tile = self._tile_shown = None
         self._session.jobs.drop(self, "probe")
         self._start(None, None)
@@ -95,11 +111,10 @@ class Comparison(QFrame):
         self._by_tile.show_shares(())
         self._stack.setCurrentIndex(0)
 
-    def show_waiting(self) -> None:
-        self._filled.setEnabled(False)
+    def _show_waiting(self) -> None:
+        self._filled.setEnabled(not self._state.slow)
 
-    @Slot(object, object)
-    def show_candidate(self, run: Run, candidate: Candidate) -> None:
+    def _show_candidate(self, run: Run, candidate: Candidate) -> None:
         self._start(run, candidate)
         leading = run.leading_tile(candidate)
         self._tile = run.query.tiles[leading]
@@ -115,11 +130,10 @@ class Comparison(QFrame):
         if bar is not None:
             self._scale.show_score(candidate.score, bar)
         pairs = enumerate(zip(run.query.tiles, candidate.tile_shares, strict=True), 1)
-        shares = [(f"{n}. {short_name(tile)}", share) for n, (tile, share) in pairs if tile.enabled]
+        shares = [(f"{n}. {tile.short_name}", share) for n, (tile, share) in pairs if tile.enabled]
         self._by_tile.show_shares(shares if len(shares) > 1 else ())
         regions = sorted(candidate.region_shares.items(), key=lambda pair: -pair[1])
         self._by_region.show_shares([(name.capitalize(), share) for name, share in regions])
-        self._filled.setEnabled(True)
         self._stack.setCurrentWidget(self._filled)
         self._soon.start()
 

@@ -12,10 +12,10 @@ from PySide6.QtGui import QImage
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import MOST_TILES, Tile
 from sketchdesk.gui.common.choosers import dropped_paths
+from sketchdesk.gui.search.state import TOO_MANY
 from sketchdesk.services.faces.probes import open_tile, tile_from_bytes
 
 Source: TypeAlias = Callable[[], list[Tile]]
-TOO_MANY = f"a query takes at most {MOST_TILES} images"
 
 
 def from_files(paths: Sequence[Path]) -> Source:

@@ -9,65 +9,57 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiAppli
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import Mode, Query, Tile
-from sketchdesk.core.runs import Run
+from sketchdesk.core.queries import Query, Tile
 from sketchdesk.gui.common.choosers import PHOTO_MIME, choose_files, dropped_photo
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column
+from sketchdesk.gui.search.actions import Actions
 from sketchdesk.gui.search.comparison import Comparison
-from sketchdesk.gui.search.draft import Draft, Entry
-from sketchdesk.gui.search.filing import Filing
+from sketchdesk.gui.search.filing_bar import FilingBar
 from sketchdesk.gui.search.incoming import Source, from_files, from_mime, offers_images
 from sketchdesk.gui.search.query_panel import QueryPanel
 from sketchdesk.gui.search.results import Results
 from sketchdesk.gui.search.searcher import Searcher
 from sketchdesk.gui.search.settings_bar import SettingsBar
+from sketchdesk.gui.search.state import Filing, SearchState
 from sketchdesk.gui.session import Session
 
 
 class SearchPage(QWidget):
+    """Lays out the widgets that follow `state`, and takes in images."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._draft = session, Draft()
-        self._run: Run | None = None
-        self._queries_begun = 0
-        self._searcher, self._query = Searcher(session, self), QueryPanel(session, self._draft)
-        self._filing, self._settings = Filing(session, self._asked), SettingsBar(session)
-        self._results, self._comparison = Results(session), Comparison(session)
-        middle = QWidget()
-        middle.setLayout(body := column(self._filing, self._settings, self._results, spacing=6))
+        self._session, self._queries_begun = session, 0
+        self.state = state = SearchState()
+        searcher, self._query = Searcher(session, state, self), QueryPanel(session, state)
+        self._filing, settings = FilingBar(session, state), SettingsBar(session, state)
+        self._results, comparison = Results(session, state), Comparison(session, state)
+        middle, actions = QWidget(), Actions(session, state)
+        middle.setLayout(body := column(self._filing, settings, self._results, actions, spacing=6))
         body.setStretch(2, 1)
-        parts = [(self._query, 350), (middle, 550), (self._comparison, 330)]
-        self.setLayout(column(Splitter("search", parts)))
+        self.setLayout(
+            column(Splitter("search", [(self._query, 350), (middle, 550), (comparison, 330)]))
+        )
         self.setAcceptDrops(True)
         # What the results do not need waits until they are on the screen.
         self._afterwards = QTimer(self, singleShot=True, interval=30)
-        # Most searches end sooner than this, and dimming their old results would only flicker.
-        self._patience = QTimer(self, singleShot=True, interval=50)
         for signal, slot in (
-            (self._patience.timeout, self._show_waiting),
+            (state.result_changed, self._afterwards.start),
+            (state.query_begun, self._results.setFocus),
             (self._afterwards.timeout, self._catch_up),
-            (self._query.changed, self._search),
             (self._query.files_wanted, self._ask_files),
-            (self._settings.changed, self._search),
-            (self._filing.case_chosen, self._retry),
-            (self._filing.case_left, self._follow_case),
-            (self._searcher.found, self._show_run),
-            (self._searcher.failed, self._show_failure),
-            (self._searcher.cancelled, self._show_cancelled),
-            (self._results.selected, self._comparison.show_candidate),
-            (self._results.again_wanted, self._search_again),
+            (self._results.again_wanted, searcher.search_again),
             (self._results.review_wanted, self._review),
-            (self._comparison.review_wanted, self._review),
-            (self._comparison.example_offered, self.add_photo),
-            (session.gallery_changed, self._notice_gallery),
-            (session.expunged, self._forget),
+            (comparison.review_wanted, self._review),
+            (comparison.example_offered, self.add_photo),
+            (session.case_chosen, self._choose_case),
             (QShortcut("Ctrl+O", self).activated, self._ask_files),
             (QShortcut("Ctrl+V", self).activated, self._paste),
-            (QShortcut("F5", self).activated, self._search_again),
+            (QShortcut("F5", self).activated, searcher.search_again),
         ):
             signal.connect(slot)
-        self._search()
+        state.begin(())
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Start a new search. Several files form one query."""
@@ -79,11 +71,9 @@ class SearchPage(QWidget):
         self._read(lambda: [replace(gallery.tile(photo), unlike=unlike)], adding=True)
         self._results.setFocus()
 
-    def load_query(self, query: Query, case: str) -> None:
+    def load_query(self, query: Query, case: str, sought: str = "") -> None:
         self._queries_begun += 1
-        self._settings.show_query(query)
-        self._filing.case = case
-        self._start(query.tiles, query.mode)
+        self.state.load(query, Filing(case, sought))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasFormat(PHOTO_MIME) or offers_images(event.mimeData()):
@@ -129,138 +119,25 @@ class SearchPage(QWidget):
         self._session.jobs.start(self, lambda _: source(), take, failed=failed, key=key)
 
     def _take(self, tiles: Sequence[Tile], *, adding: bool) -> None:
-        if not adding:
-            self._filing.follow_box()  # a drop leaves a typed number unconfirmed
-            self._start(tiles, "same")
-            return
+        self._filing.read_boxes()  # a drop leaves a typed number unconfirmed
         try:
-            self._draft.add(tiles)
+            (self.state.add if adding else self.state.begin)(tiles)
         except InputError as error:
             self._query.notice.fail(str(error))
-            return
-        self._search()
-        self._query.notice.clear()
-        self._query.refresh()
 
-    def _start(self, tiles: Sequence[Tile], mode: Mode) -> None:
-        self._draft.start(tiles)
-        self._query.mode = mode
-        self._results.unfollow()
-        self._search_again()
-        self._query.notice.clear()
-        self._query.refresh()
-        self._results.setFocus()
-
-    @Slot()
-    def _search_again(self) -> None:
-        self._searcher.stop()
-        self._search()
-
-    @Slot()
-    def _retry(self) -> None:
-        if self._searcher.asked is None:
-            self._search()
-
-    @Slot(bool)
-    def _follow_case(self, left: bool) -> None:
-        if left:
-            self._settings.set_filters_aside()
-        else:
-            self._settings.restore_filters()
-            self._settings.show_active(self._run)
-
-    def _asked(self) -> Query:
-        return self._settings.query(self._draft.tiles, self._query.mode)
-
-    @Slot()
-    def _search(self) -> None:
-        try:
-            query = self._asked()
-        except InputError as error:
-            self._show_failure(str(error))
-            return
-        if not query.tiles:
-            self._withdraw()
-            self._results.show_nothing(
-                "No search yet",
-                "Drop a sketch anywhere on this page. The closest people appear here.",
-            )
-        elif query != self._searcher.asked:
-            self._settings.forget_old_filters()
-            self._searcher.start(query, self._filing.case)
-            self._run = None
-            if not self._patience.isActive():
-                self._patience.start()
-
-    @Slot()
-    def _show_waiting(self) -> None:
-        self._hold(None)
-        self._results.show_waiting()
-        self._comparison.show_waiting()
-
-    def _hold(self, run: Run | None) -> None:
-        self._patience.stop()
-        self._run = run
-        self._filing.show_run(run, has_query=bool(self._draft.entries))
-        self._settings.show_active(run)
-
-    def _withdraw(self) -> None:
-        self._searcher.stop()
-        self._hold(None)
-        self._comparison.clear()
-        self._afterwards.start()
-
-    @Slot(object)
-    def _show_run(self, run: Run) -> None:
-        self._hold(run)
-        self._results.show_run(run)
-        if not run.candidates:
-            self._comparison.clear()
-        self._afterwards.start()
+    @Slot(str)
+    def _choose_case(self, case: str) -> None:
+        if case != self.state.chosen.case:
+            self.state.choose(Filing(case))
 
     @Slot()
     def _catch_up(self) -> None:
-        self._query.picture_entries()
-        if self._run:
-            self._notice_gallery()
+        if not self.state.searching:
+            self._query.picture_images()
+        if self.state.answer:
             self._session.cases_changed.emit()
-
-    @Slot(str)
-    def _show_failure(self, error: str) -> None:
-        self._withdraw()
-        self._results.show_failure(error)
-
-    @Slot()
-    def _show_cancelled(self) -> None:
-        self._withdraw()
-        self._results.show_nothing("The search was cancelled", "The query is kept.", again=True)
 
     @Slot()
     def _review(self) -> None:
-        if self._run:
-            self._session.review_wanted.emit(self._run.key, self._comparison.rank)
-
-    @Slot()
-    def _notice_gallery(self) -> None:
-        if self._run:
-            if self._session.totals.revision > self._run.gallery_revision:
-                self._results.offer_again()
-        elif not self._draft.entries:
-            self._search()
-        elif self._searcher.asked is None and self._results.points_to_gallery():
-            self._results.show_nothing("The gallery has changed", "The query is kept.", again=True)
-
-    @Slot()
-    def _forget(self) -> None:
-        self._withdraw()
-        self._results.show_nothing("Someone was expunged", "The results were cleared.", again=True)
-        entries, held_back = list(self._draft.entries), self._session.workspace.cases.is_held_back
-        self._session.jobs.start(
-            self, lambda _: [one for one in entries if held_back(one.tile)], self._drop_entries
-        )
-
-    def _drop_entries(self, entries: list[Entry]) -> None:
-        self._draft.remove(entries)
-        self._query.refresh()
-        if not self._draft.entries:
-            self._search()
+        if self.state.answer and self.state.candidate:
+            self._session.review_wanted.emit(self.state.answer.key, self.state.candidate.rank)

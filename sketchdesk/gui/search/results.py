@@ -3,53 +3,52 @@
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
-from sketchdesk.core.errors import NoFaceError
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, loose_label
-from sketchdesk.gui.search.draft import short_name
+from sketchdesk.gui.search.state import Message, SearchState
 from sketchdesk.gui.session import Session
 
 _NOTE_LINES = 4
+_NOBODY = Message("The gallery is empty", "Add photos first: there is nobody to search.")
 
 
-def card_of(candidate: Candidate, run: Run, *, stale: bool) -> Card:
+def card_of(candidate: Candidate, run: Run, *, flagged: bool, stale: bool) -> Card:
+    tags = (
+        (candidate.in_query, "In your query", "muted"),
+        (candidate.other_lists, "Often listed", "warning"),
+        (run.stands_out(candidate), "Stands out", "accent"),
+        (flagged, "In another case", "warning"),
+    )
+    tag, colour = next(((tag, ink) for applies, tag, ink in tags if applies), ("", "accent"))
     return Card(
         candidate.photo_key,
         candidate.name or candidate.person,
         candidate.person if candidate.name else "",
         str(candidate.rank),
         f"{candidate.score:z.2f}",
-        "In query: no find"
-        if candidate.in_query
-        else "Stands out"
-        if run.stands_out(candidate)
-        else "",
-        "muted" if candidate.in_query else "accent",
+        tag,
+        colour,
         dimmed=stale or candidate.in_query,
     )
 
 
 def notes_of(run: Run) -> str:
-    text = "\n".join((f"People searched: {run.people:,}.", *run.notes))
+    text = "\n".join((f"{run.advice} People searched: {run.people:,}.", *run.notes))
     for tile in run.query.tiles:
-        text = text.replace(f"\n{tile.name}: ", f"\n{short_name(tile)}: ")
+        text = text.replace(f"\n{tile.name}: ", f"\n{tile.short_name}: ")
     return text
 
 
 class Results(QWidget):
-    selected = Signal(object, object)
-    """The Run and the Candidate."""
     review_wanted = Signal()
     again_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
-        self._session, self._stale = session, False
-        self._run: Run | None = None
-        self._followed: str | None = None
+        self._session, self._state = session, state
         self._notice = Notice(closable=False)
         self._headline, self._notes = (
             label(role="heading", wrap=True),
@@ -73,75 +72,61 @@ class Results(QWidget):
         self._stack.addWidget(self._list)
         self.setLayout(column(self._notice, self._stack, spacing=6))
         self.setFocusProxy(self._grid)
+        state.result_changed.connect(self._follow)
+        state.candidate_changed.connect(self._grid.refresh)
+        session.gallery_changed.connect(self._offer_again)
 
-    def show_nothing(self, title: str, hint: str, *, again: bool = False) -> None:
-        self._run = self._followed = None
+    def _follow(self) -> None:
+        state, run = self._state, self._state.run
         self._notice.clear()
+        if state.slow:
+            self._headline.setText("Refreshing the results…" if run else "Searching…")
+            self._stack.setCurrentWidget(self._list)
+            self._grid.refresh()
+        elif run and state.candidate:
+            self._show_list(run, state.candidate)
+        elif run:
+            self._show(Message(run.finding, "The filters removed everybody. Widen or clear them."))
+        else:
+            self._show(state.message if self._session.totals.people else _NOBODY)
+
+    def _show(self, message: Message) -> None:
         self._notes.clear()
         self._grid.set_cards(0, self._card)
-        nobody = not self._session.totals.people
-        if nobody:
-            title, hint = "The gallery is empty", "Add photos first: there is nobody to search."
-        self._empty.title.setText(title)
-        self._empty.hint.setText(hint)
-        self._to_gallery.setVisible(nobody)
-        self._again.setVisible(again and not nobody)
+        self._empty.title.setText(message.title)
+        self._empty.hint.setText(message.hint)
+        self._to_gallery.setVisible(message is _NOBODY)
+        self._again.setVisible(message is self._state.message and bool(self._state.images))
         self._stack.setCurrentWidget(self._empty)
+        if message.error:
+            self._notice.fail(message.error)
 
-    def show_failure(self, error: str) -> None:
-        hint = "Put right what the message names, and the search runs again."
-        if error.endswith(str(NoFaceError())):
-            hint = "Click the eyes and the mouth in the image marked “?”, and the search starts."
-        self.show_nothing("No results", hint, again=True)
-        if self._session.totals.people:
-            self._notice.fail(error)
-
-    def points_to_gallery(self) -> bool:
-        return self._to_gallery.isVisibleTo(self)
-
-    def unfollow(self) -> None:
-        """The next list answers another question, so its selection starts at the top."""
-        self._followed = None
-
-    def show_waiting(self) -> None:
-        self._stale = True
-        self._notice.clear()
-        self._headline.setText("Refreshing the results…" if self._run else "Searching…")
-        self._stack.setCurrentWidget(self._list)
-        self._grid.refresh()
-
-    def show_run(self, run: Run) -> None:
-        """The selection stays with a person whom the user chose, or else goes to the first find."""
-        if not run.candidates:
-            self.show_nothing(run.headline, "The filters removed everybody. Widen or clear them.")
-            return
-        self._run, self._stale, followed = run, False, self._followed
+    def _show_list(self, run: Run, selected: Candidate) -> None:
         self._grid.set_cards(len(run.candidates), self._card)
-        self._notice.clear()
         self._stack.setCurrentWidget(self._list)
-        self._headline.setText(run.headline)
+        self._headline.setText(run.finding)
         self._notes.setText(notes_of(run))
         needed = self._notes.heightForWidth(self.width())
         self._note_area.setFixedHeight(min(needed, _NOTE_LINES * self.fontMetrics().lineSpacing()))
-        first = min(run.candidates, key=lambda one: (one.in_query, one.person != followed))
-        self._grid.set_current(first.rank - 1)
-        self._followed = followed
+        self._grid.set_current(run.place(selected.rank))
+        self._offer_again()
 
-    def offer_again(self) -> None:
-        self._notice.inform(
-            "The gallery or the models have changed.", "Search again", self._ask_again
-        )
+    def _card(self, place: int) -> Card | None:
+        state, run = self._state, self._state.run
+        if not run or place >= len(run.candidates):
+            return None
+        one = run.candidates[place]
+        return card_of(one, run, flagged=one.photo_key in state.flagged_in, stale=state.slow)
 
-    def _card(self, position: int) -> Card | None:
-        run = self._run
-        return card_of(run.candidates[position], run, stale=self._stale) if run else None
+    @Slot()
+    def _offer_again(self) -> None:
+        if (run := self._state.answer) and self._session.totals.revision > run.gallery_revision:
+            text = "The gallery or the models have changed."
+            self._notice.inform(text, "Search again", self._ask_again)
 
     @Slot(int)
-    def _select(self, position: int) -> None:
-        if self._run and not self._stale and position < len(self._run.candidates):
-            candidate = self._run.candidates[position]
-            self._followed = candidate.person
-            self.selected.emit(self._run, candidate)
+    def _select(self, place: int) -> None:
+        self._state.select_candidate(place)
 
     @Slot()
     def _ask_again(self) -> None:

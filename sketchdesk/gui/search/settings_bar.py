@@ -1,33 +1,26 @@
 """The method, the length of the list, and the filters."""
 
-from contextlib import suppress
-
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import MOST_CANDIDATES, Filters, Mode, Query, Tile
-from sketchdesk.core.runs import Run
+from sketchdesk.core.queries import MOST_CANDIDATES, Filters
 from sketchdesk.gui.common.fields import choice, choose, number_field
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row, tip
 from sketchdesk.gui.search.filter_form import FilterForm
+from sketchdesk.gui.search.state import SearchState
 from sketchdesk.gui.session import Session
 from sketchdesk.matching.methods.registry import search_methods
 
-_SET_ASIDE = "They are cleared for the next search."
-
 
 class SettingsBar(QWidget):
-    changed = Signal()
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
-        self._session = session
-        self._aside: Filters | None = None
-        self._method = choice(
-            "Method", {one.key: one.title for one in search_methods()}, self._tell
-        )
-        for index, one in enumerate(search_methods()):
+        self._session, self._state = session, state
+        self._in_form: Filters | None = None
+        methods = search_methods()
+        self._method = choice("Method", {one.key: one.title for one in methods}, self._tell)
+        for index, one in enumerate(methods):
             self._method.setItemData(index, tip(one.summary), Qt.ItemDataRole.ToolTipRole)
         self._top = number_field("Length of the list", 1, MOST_CANDIDATES, self._tell)
         self._top.setSingleStep(10)
@@ -35,63 +28,52 @@ class SettingsBar(QWidget):
         self._opener = button("Filters", self._show_form)
         self._opener.setCheckable(True)
         method = row(label("Method", "muted"), self._method)
-        top = row(method, label("List", "muted"), self._top, None, self._opener)
+        top = row(method, label("Show", "muted"), self._top, None, self._opener)
         self.setLayout(column(top, self._form, self._active, spacing=6))
         self._form.hide()
-        self._form.changed.connect(self._tell)
-        self.show_query(Query(()))
+        self._form.changed.connect(self._take_filters)
+        state.query_changed.connect(self._follow)
+        for event in (state.query_changed, state.result_changed, state.filing_changed):
+            event.connect(self._show_active)
 
-    def query(self, tiles: tuple[Tile, ...], mode: Mode) -> Query:
-        method, filters = self._method.currentData(), self._form.filters()
-        return Query(tiles, method, mode, filters, self._top.value())
+    def _follow(self) -> None:
+        settings = self._state.settings
+        choose(self._method, settings.method)
+        if self._top.value() != settings.top:
+            self._top.blockSignals(True)
+            self._top.setValue(settings.top)
+            self._top.blockSignals(False)
+        if settings.filters is not self._in_form:  # or what is half typed would be lost
+            self._in_form = settings.filters
+            self._form.show_filters(settings.filters)
 
-    def show_query(self, query: Query) -> None:
-        self.blockSignals(True)
-        choose(self._method, query.method)
-        self._top.setValue(query.top)
-        self._form.show_filters(query.filters)
-        self.blockSignals(False)
-        self.show_active(None)
-
-    def show_active(self, run: Run | None) -> None:
+    def _show_active(self) -> None:
         """The filters in force stay in sight, with the form open or shut."""
-        try:
-            phrases = (run.query.filters if run else self._form.filters()).in_words()
-        except InputError:
+        state, run = self._state, self._state.answer
+        if state.filter_error:
             self._active.warn("A filter cannot be read.", "Clear filters", self._clear)
-            return
-        if not phrases:
-            self._active.clear()
-            return
-        text = f"Filters: {'; '.join(phrases)}."
-        if run:
-            text += (
-                f" They removed {run.filtered_out:,} of {run.filtered_out + run.people:,} people."
-            )
-        if run and self._aside:
-            self._active.inform(f"{text} {_SET_ASIDE}")
-        else:
+        elif phrases := (run.query if run else state.settings).filters.in_words():
+            text = f"Filters: {'; '.join(phrases)}."
+            if run:
+                everyone = run.filtered_out + run.people
+                text += f" They removed {run.filtered_out:,} of {everyone:,} people."
+            if state.filters_will_clear:
+                text += " They are cleared for the next search in the new case."
             self._active.warn(text, "Clear filters", self._clear)
-
-    def set_filters_aside(self) -> None:
-        """One case's witness says nothing about another case. Nothing is searched again."""
-        with suppress(InputError):
-            self._aside = self._form.filters()
-        self._form.show_filters(Filters())
-        if shown := self._active.text():
-            self._active.inform(f"{shown} {_SET_ASIDE}")
-
-    def restore_filters(self) -> None:
-        if self._aside:
-            self._form.show_filters(self._aside)
-        self.forget_old_filters()
-
-    def forget_old_filters(self) -> None:
-        self._aside = None
+        else:
+            self._active.clear()
 
     def _clear(self) -> None:
-        self._form.show_filters(Filters())
-        self.changed.emit()
+        self._state.set_filters(Filters())
+
+    @Slot()
+    def _take_filters(self) -> None:
+        try:
+            self._in_form = self._form.filters()
+        except InputError as error:
+            self._state.set_filters(self._state.settings.filters, str(error))
+        else:
+            self._state.set_filters(self._in_form)
 
     @Slot()
     def _show_form(self) -> None:
@@ -101,4 +83,4 @@ class SettingsBar(QWidget):
 
     @Slot()
     def _tell(self) -> None:
-        self.changed.emit()
+        self._state.change_settings(method=self._method.currentData(), top=self._top.value())

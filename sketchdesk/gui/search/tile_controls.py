@@ -1,30 +1,27 @@
 """How one image takes part in the query."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import Signal, Slot
+from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
-from sketchdesk.core.queries import Kind, Tile
+from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.widgets import column, row, tip
 from sketchdesk.gui.editor.tools import tool
-from sketchdesk.gui.search.draft import Entry
+from sketchdesk.gui.search.state import SearchState
 
 
 class TileControls(QWidget):
-    changed = Signal()
-    removal_wanted = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, state: SearchState) -> None:
         super().__init__()
-        kinds = {None: "Guess the kind", "sketch": "Sketch", "photo": "Photo"}
+        self._state = state
+        self._shown: tuple[Tile, int] | None = None
+        kinds = {None: "Automatic", "sketch": "Sketch", "photo": "Photo"}
         self._kind = choice("Kind of image", kinds, self._tell)
         self._kind.setMinimumWidth(self.fontMetrics().horizontalAdvance("Sketch (guessed)") + 40)
         self._on, self._unlike = QCheckBox("On"), QCheckBox("Not like this")
         self._on.setAccessibleName("Use this image")
         self._unlike.setAccessibleName("Count this image against")
-        self._unlike.setToolTip("Resemblance to this image lowers a score")
+        self._unlike.setToolTip("People who look like this image get a lower score")
         self._weight = QDoubleSpinBox(prefix="Weight ", decimals=2, singleStep=0.25)
         self._weight.setKeyboardTracking(False)
         self._weight.lineEdit().setAcceptDrops(False)
@@ -36,13 +33,16 @@ class TileControls(QWidget):
         self._among_others = QWidget()
         self._among_others.setLayout(row(self._on, self._unlike, None, self._weight))
         self.setLayout(column(row(self._kind, None, self._remove), self._among_others, spacing=4))
+        state.images_changed.connect(self._follow)
 
-    def show_guess(self, guess: Kind | None) -> None:
-        self._kind.setItemText(0, f"{guess.capitalize()} (guessed)" if guess else "Guess the kind")
-
-    def show_entry(self, entry: Entry, *, alone: bool) -> None:
-        tile = entry.tile
-        self.show_guess(entry.guess)
+    def _follow(self) -> None:
+        if not (image := self._state.current):
+            return
+        tile, guess, count = image.tile, image.guess, len(self._state.images)
+        self._kind.setItemText(0, f"{guess.capitalize()} (guessed)" if guess else "Automatic")
+        if self._shown and self._shown[0] is tile and self._shown[1] == count:
+            return  # a weight may be half typed
+        self._shown = tile, count
         choose(self._kind, tile.kind)
         self._on.setChecked(tile.enabled)
         self._unlike.setChecked(tile.unlike)
@@ -51,12 +51,12 @@ class TileControls(QWidget):
         self._weight.blockSignals(False)
         self._remove.setToolTip(tip(f"Take {tile.name} out of the query"))
         self._among_others.setVisible(
-            not alone or tile.unlike or not tile.enabled or tile.weight != 1
+            count > 1 or tile.unlike or not tile.enabled or tile.weight != 1
         )
 
-    def applied_to(self, tile: Tile) -> Tile:
-        return replace(
-            tile,
+    @Slot()
+    def _tell(self) -> None:
+        self._state.change_image(
             kind=self._kind.currentData(),
             weight=self._weight.value(),
             enabled=self._on.isChecked(),
@@ -64,9 +64,5 @@ class TileControls(QWidget):
         )
 
     @Slot()
-    def _tell(self) -> None:
-        self.changed.emit()
-
-    @Slot()
     def _ask_removal(self) -> None:
-        self.removal_wanted.emit()
+        self._state.remove_current()

@@ -1,5 +1,7 @@
 """A candidate in words."""
 
+from collections.abc import Sequence
+
 from sketchdesk.core.people import Person
 from sketchdesk.core.runs import Candidate
 from sketchdesk.gui.common.wording import known_details
@@ -11,7 +13,7 @@ _AS_HIGH = "in a gallery of this size would score as high"
 def score_in_words(candidate: Candidate, *, stands_out: bool) -> str:
     score, strangers = f"Score {candidate.score:z.2f}.", candidate.strangers
     if candidate.in_query:
-        return f"{score} This person's own photo is in the query, so this is no find."
+        return f"{score} This person's photo is already in your query, so the score means nothing."
     if strangers is None:
         return score
     if strangers >= 1:
@@ -23,6 +25,19 @@ def score_in_words(candidate: Candidate, *, stands_out: bool) -> str:
         return f"{score} A stranger scores this high in {often} searches: not enough to stand out."
     expected = f"{strangers:.2f}" if strangers >= _LEAST_MEASURED else f"under {_LEAST_MEASURED}"
     return f"{score} Fewer than one stranger {_AS_HIGH} ({expected} expected)."
+
+
+def other_cases_in_words(candidate: Candidate, flagged_in: Sequence[str]) -> str:
+    sentences = []
+    if flagged_in:
+        cases = "another case" if len(flagged_in) == 1 else "other cases"
+        sentences.append(f"Flagged in {cases}: {', '.join(flagged_in)}. That is not evidence here.")
+    if candidate.other_lists:
+        sentences.append(
+            f"This person also came near the top in {candidate.other_lists:,} unrelated searches. "
+            "Some faces score high with many images, so trust this rank less."
+        )
+    return " ".join(sentences)
 
 
 def details_in_words(person: Person, photo: int | None) -> str:

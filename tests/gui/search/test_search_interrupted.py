@@ -168,7 +168,9 @@ def test_a_faceless_image_arriving_in_mid_drag(window, sample, qtbot, hold):
     assert (canvas.tool, canvas.points()) == ("place", ())
 
 
-def test_filters_set_aside_during_a_search_are_said_to_be(window, workspace, sample, qtbot, hold):
+def test_leaving_the_case_during_a_search_says_that_its_filters_will_go(
+    window, workspace, sample, qtbot, hold
+):
     desk, freshness = Desk(window, qtbot), Freshness(window, Counter())
     desk.drop(sample.sketch_of("007"))
     desk.click("Filters")
@@ -179,5 +181,6 @@ def test_filters_set_aside_during_a_search_are_said_to_be(window, workspace, sam
     gate.set()
     desk.wait()
     freshness.check()
+    assert desk.shows("They are cleared for the next search in the new case.")
+    desk.drop(sample.sketch_of("012"))
     assert control(desk.page, "Words in marks").text() == ""
-    assert desk.shows("They are cleared for the next search.")

@@ -38,7 +38,7 @@ def test_a_dropped_sketch_is_searched_once_and_compared_with_its_subject(searche
     assert [(card.badge, card.subtitle, card.figure) for card in searched.cards()] == [
         (str(one.rank), one.person, f"{one.score:z.2f}") for one in run.candidates
     ]
-    for text in (run.headline, "1. Núñez, José", "born 1966-03-25 · 166 cm"):
+    for text in (run.finding, run.advice, "1. Núñez, José", "born 1966-03-25 · 166 cm"):
         assert searched.shows(text)
     for name in ("Query image", "Candidate's photo"):
         picture = control(searched.page, name)
@@ -105,9 +105,9 @@ def test_a_tile_s_controls_reach_the_search(desk, sample):
     assert not desk.has_list()
 
 
-def test_a_candidate_in_the_query_is_no_find(searched):
+def test_a_candidate_in_the_query_is_marked_and_passed_over(searched):
     searched.click("More like this")
-    assert (searched.people()[0], searched.cards()[0].tag) == ("007", "In query: no find")
+    assert (searched.people()[0], searched.cards()[0].tag) == ("007", "In your query")
     assert control(searched.page, "Candidates").current() == 1
     searched.click("Not like this")
     assert [tile.unlike for tile in searched.run().query.tiles] == [False, False, True]
@@ -134,7 +134,7 @@ def test_a_failed_search_leaves_no_old_results(searched, sample, tmp_path):
 
 
 def test_a_slow_search_shows_old_results_as_old_and_can_be_cancelled(searched, monkeypatch):
-    def never_ends(query, *, case, progress):
+    def never_ends(query, *, progress, **_):
         while True:
             progress.report("Searching")
             threading.Event().wait(0.01)
@@ -217,6 +217,30 @@ def test_filters_reach_another_case_only_with_their_search(searched, sample, mov
         searched.click("Move this one too")
     searched.drop(sample.sketch_of("012"))
     assert searched.run("24-2").query.filters.sex == sex
+
+
+def test_corrections_stay_in_their_case_and_a_move_takes_every_run_of_the_query(desk, sample):
+    desk.enter("Case", "24-1")
+    desk.drop(sample.sketch_of("012"))
+    desk.drop(sample.sketch_of("007"))
+    desk.click("More like this")
+    desk.press("Images of the query", Qt.Key.Key_Left)
+    desk.click("Remove")
+    desk.enter("Case", "24-2")
+    desk.click("Mirror")
+    assert (len(desk.runs("24-1")), desk.runs("24-2")) == (5, [])
+    desk.click("Move this one too")
+    assert [one.title[-7:] for one in desk.runs("24-1")] == ["012.png"]
+    desk.click("Mirror")
+    assert len(desk.runs("24-2")) == 5
+
+
+def test_a_case_chosen_on_another_page_gets_the_next_search(desk, sample):
+    desk.enter("Case", "24-1")
+    desk.drop(sample.sketch_of("007"))
+    desk.window.session.case_chosen.emit("24-2")
+    desk.drop(sample.sketch_of("012"))
+    assert [len(desk.runs(case)) for case in ("24-1", "24-2")] == [1, 1]
 
 
 def test_a_query_whose_search_failed_can_be_saved(desk, sample):
@@ -304,7 +328,7 @@ def test_an_expunged_person_leaves_the_results_and_the_query(searched):
         ({"strangers": 0.02}, "in about 1 of 50 searches: not enough to stand out"),
         ({"score": -0.001}, "Score 0.00."),
         ({"strangers": 1e-9}, "(under 0.01 expected)"),
-        ({"strangers": 1e-9, "in_query": True}, "no find"),
+        ({"strangers": 1e-9, "in_query": True}, "already in your query"),
     ],
 )
 def test_strangers_in_words(changes, words):
