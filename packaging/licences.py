@@ -21,6 +21,7 @@ which also cover the libraries inside it. Each package's source is named on its 
 
 Qt, PySide6, Shiboken, libheif, libde265 and FFmpeg are used unchanged under the LGPL. They are
 separate shared libraries in _internal, and you may replace them with your own builds.
+pillow-heif also brings the x265 encoder, under the GPL 2 or later. SketchDesk does not call it.
 
 Python comes with its libraries: OpenSSL (Apache-2.0), SQLite (public domain), libffi and Expat
 (MIT), bzip2 (bzip2-1.0.6), liblzma (public domain or 0BSD) and libuuid (BSD-3-Clause).

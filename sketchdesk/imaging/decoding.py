@@ -11,7 +11,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.errors import InputError
@@ -29,7 +29,8 @@ MOST_COSTLY_PIXELS = 65_000_000
 _SIGNATURES = re.compile(
     rb"(?P<JPEG>\xff\xd8\xff)|(?P<PNG>\x89PNG)|(?P<TIFF>II[*+]\0|MM\0[*+])|(?P<GIF>GIF8[79]a)"
     rb"|(?P<BMP>BM.{13}\0\0\0)|(?P<WEBP>RIFF....WEBP)|(?P<PPM>P[1-6]\s+[\d#])"
-    rb"|(?P<JPEG2000>\0\0\0\x0cjP  |\xff\x4f\xff\x51)|(?P<HEIF>....ftyp(?:he[iv].|m[is]f1))"
+    rb"|(?P<JPEG2000>\0\0\0\x0cjP  |\xff\x4f\xff\x51)"
+    rb"|(?P<AVIF>....ftyp(?:m[is]f1(?:....){1,6}?)?avi[fs])|(?P<HEIF>....ftyp(?:he[iv].|m[is]f1))"
     rb"|(?P<PDF>.{0,1024}?%PDF-)",
     re.DOTALL,
 )
@@ -38,11 +39,14 @@ _TURNS = {
     4: Image.Transpose.FLIP_TOP_BOTTOM, 5: Image.Transpose.TRANSPOSE,
     6: Image.Transpose.ROTATE_270, 7: Image.Transpose.TRANSVERSE, 8: Image.Transpose.ROTATE_90,
 }  # fmt: skip
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
 _LARGE_PIXELS = 25_000_000
 _one_large_image = threading.Lock()  # Peak memory must not grow with the number of threads.
 _pdfium = threading.Lock()  # PDFium is not thread-safe.
 
 Image.MAX_IMAGE_PIXELS = MOST_JPEG_PIXELS
+# Pillow knows 16-bit WhiteIsZero in Intel's byte order only.
+TiffImagePlugin.OPEN_INFO.setdefault((b"MM", 0, (1,), 1, (16,), ()), ("I;16B", "I;16B"))
 # Pillow warns of odd metadata, which changes no pixel and gives a user nothing to do.
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
@@ -72,6 +76,8 @@ def decode(data: bytes, page: int = 0) -> Pixels:
             image.seek(page)
         _check_pixels(image.size, _pixel_limit(image, kind))
         with _one_large_image if image.width * image.height > _LARGE_PIXELS else nullcontext():
+            if kind == "JPEG" and data.rfind(_JPEG_END) < data.rfind(_JPEG_SCAN):
+                return _jpeg_without_end(image, data)
             return _pixels_of(image, data, page)
 
 
@@ -128,9 +134,9 @@ def _check_pixels(size: tuple[int, int], limit: int) -> None:
 
 @cache
 def _register_heif() -> None:
-    import pi_heif
+    import pillow_heif
 
-    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def _open(data: bytes, kind: str) -> Image.Image:
@@ -151,7 +157,7 @@ def _pixel_limit(image: Image.Image, kind: str) -> int:
     if kind == "JPEG" and image.mode != "CMYK" and not image.info.get("progressive"):
         return MOST_JPEG_PIXELS
     costly = (
-        kind in ("JPEG2000", "WEBP", "HEIF")
+        kind in ("JPEG2000", "WEBP", "HEIF", "AVIF")
         or image.mode not in ("1", "L", "P", "RGB")
         or image.has_transparency_data
         or _has_deep_colour(image)
@@ -177,6 +183,34 @@ def _pixels_of(image: Image.Image, data: bytes, page: int) -> Pixels:
     return np.array(image if turn is None else image.transpose(turn))
 
 
+def _jpeg_without_end(image: Image.Image, data: bytes) -> Pixels:
+    """The picture is whole if no bytes that might follow can change a pixel of it."""
+    if data.endswith(bytes(3)):  # A stopped copy may end in zeros.
+        data = data.rstrip(b"\0")
+    data = data.removesuffix(b"\xff")
+    readings = []
+    for filler in (b"\x55" * 64, b"\xc9" * 64):
+        restarts = b"".join(b"\xff%c%b" % (marker, filler) for marker in range(0xD0, 0xD8))
+        ended = data + filler + restarts + _JPEG_END
+        readings.append(_pixels_of(_open(ended, "JPEG"), ended, 0))
+    lacks_scans = image.info.get("progressive") and _finished(data) < 64 * len(image.getbands())
+    if lacks_scans or not np.array_equal(*readings):
+        raise InputError("the JPEG file is damaged or incomplete")
+    return readings[0]
+
+
+def _finished(data: bytes) -> int:
+    """How many coefficients of a progressive JPEG get their last bit (ITU T.81, B.2.3)."""
+    count = 0
+    for scan in re.finditer(_JPEG_SCAN + rb"\0.([\1-\4])", data, re.DOTALL):
+        bands = scan[1][0]
+        at = scan.end() + 2 * bands
+        first, last, bits = data[at : at + 3].ljust(3, b"\1")
+        if not bits & 15 and (first, last) != (0, 63):  # The whole range is a thumbnail's.
+            count += bands * (last - first + 1)
+    return count
+
+
 def _fitted(size: tuple[int, int], long_side: int) -> tuple[int, int]:
     scale = min(1.0, long_side / max(size))
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
@@ -198,7 +232,10 @@ def _turn(image: Image.Image) -> Image.Transpose | None:
 def _flattened(image: Image.Image) -> Image.Image:
     """As mode L or RGB, on white."""
     if image.mode[0] in "IF":
-        return Image.fromarray(_to_8_bits(np.asarray(image)))
+        grey = Image.fromarray(_to_8_bits(np.asarray(image)))
+        # Pillow itself turns WhiteIsZero over only up to 8 bits.
+        is_negative = getattr(image, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation) == 0
+        return ImageOps.invert(grey) if is_negative else grey
     mode = "L" if _is_grey(image) else "RGB"
     if image.has_transparency_data:
         layer = image if image.mode == "RGBA" else image.convert("RGBA")

@@ -10,7 +10,7 @@ import numpy as np
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.intake.files.folders import SourceFile
+from sketchdesk.intake.files.folders import SourceFile, folder_name
 from sketchdesk.intake.files.locating import FileIndex, Locator, folded, name_of
 from sketchdesk.intake.tables.rows import Row
 from sketchdesk.intake.tables.table import Table
@@ -138,7 +138,7 @@ def _note(row: Row, reason: str) -> RowNote:
 
 
 def _is_named_by_folder(file: SourceFile) -> bool:
-    return folded(file.person) == folded(file.path.absolute().parent.name)
+    return folded(file.person) == folded(folder_name(file.path.parent))
 
 
 def _files_of(person: str, files: FileIndex) -> list[tuple[int, int]]:

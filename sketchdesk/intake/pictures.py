@@ -1,8 +1,8 @@
 """Read a source file and split it into the pictures that it holds."""
 
 import io
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -11,7 +11,10 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.imaging.decoding import check_size, decode, page_numbers
 from sketchdesk.intake.files.reading import opened
-from sketchdesk.intake.nist.transaction import NIST_FIELDS, is_nist, nist_images
+from sketchdesk.intake.nist.field_maps import FieldMap
+from sketchdesk.intake.nist.transaction import is_nist, nist_images
+
+_UNSEEN_STRETCH = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,33 +26,39 @@ class Picture:
     booking: Booking | None = None
     skip: str | None = None
     """Why it is not to be enrolled."""
+    problems: tuple[str, ...] = ()
+    """What could not be read of its booking."""
 
 
 def read_file(path: Path) -> bytes:
     with opened(path) as (file, size):
         check_size(size)
-        return file.read()
+        return file.read(size)
 
 
-def split_pictures(data: bytes, nist_fields: Mapping[str, int] = NIST_FIELDS) -> Iterator[Picture]:
+def split_pictures(data: bytes, nist_fields: FieldMap | None = None) -> Iterator[Picture]:
     """An ordinary image passes through unread: `decode` is what finds its faults."""
     if is_nist(data):
-        for image in nist_images(data, nist_fields):
-            yield Picture(image.data, f"record {image.record}", image.booking, image.skip)
+        for image in nist_images(data, nist_fields or {}):
+            part, shape = f"record {image.record}", image.pixel_shape
+            picture = Picture(image.data, part, image.booking, image.skip, image.problems)
+            yield _redrawn(picture, 0, shape) if abs(shape - 1) > _UNSEEN_STRETCH else picture
         return
     pages = page_numbers(data)
     if len(pages) == 1:
         yield Picture(data)
     else:
         for number, page in enumerate(pages, 1):
-            yield _page(data, page, f"page {number}")
+            yield _redrawn(Picture(data, f"page {number}"), page)
 
 
-def _page(data: bytes, page: int, part: str) -> Picture:
+def _redrawn(picture: Picture, page: int, pixel_shape: float = 1.0) -> Picture:
+    """As a PNG file with square pixels."""
     try:
-        pixels = decode(data, page)
+        image = Image.fromarray(decode(picture.data, page))
     except InputError as error:
-        return Picture(b"", part, skip=str(error))
+        return replace(picture, data=b"", skip=str(error))
+    size = round(image.width * max(1, 1 / pixel_shape)), round(image.height * max(1, pixel_shape))
     file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG", compress_level=3)
-    return Picture(file.getvalue(), part)
+    image.resize(size).save(file, "PNG", compress_level=3)
+    return replace(picture, data=file.getvalue())

@@ -123,6 +123,17 @@ def test_sources_are_chosen_and_linked(user, folder, empty_workspace, monkeypatc
     assert [one.photos[0].linked for one in empty_workspace.people()] == [True] * 3
 
 
+def test_a_table_in_an_added_folder_is_offered(user, folder, empty_workspace, monkeypatch):
+    (folder / "data").mkdir()
+    (folder / "data/list.csv").write_text("file\tid\n001.jpg\tA7\n", encoding="utf-16")
+    user.click("Import")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    user.click("Add folder", user.dialog())
+    choose(user, "Answer", "Unicode Text (utf-16)")
+    user.click("Import", user.dialog())
+    assert len(empty_workspace.gallery.person("A7").photos) == 1
+
+
 def test_a_cancelled_import_is_resumed_and_undone(user, folder, empty_workspace, monkeypatch):
     read = pipeline.read_file
 

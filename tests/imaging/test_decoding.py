@@ -18,7 +18,7 @@ QUARTERS = np.array([[(220, 30, 30), (30, 200, 30)], [(30, 30, 220), (240, 240, 
 COLOUR = QUARTERS.repeat(32, axis=0).repeat(48, axis=1)
 GREY = np.asarray(Image.fromarray(COLOUR).convert("L"))
 HEIC = Path(__file__).with_name("turned.heic").read_bytes()
-FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG2000", "PDF"]
+FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG2000", "AVIF", "PDF"]
 
 
 def saved(image, kind, **options):
@@ -58,7 +58,7 @@ def test_cmyk_progressive_and_two_picture_jpegs():
     assert decoding.page_numbers(phone) == [0]
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_exif_orientation_is_undone(kind, orientation):
     stored = [
@@ -101,6 +101,32 @@ def test_big_endian_float_and_one_bit_tiffs():
     assert_shows(decode(saved((GREY.astype("u2") * 257).astype(">u2"), "TIFF")), GREY)
     assert_shows(decode(saved((GREY / 255).astype(np.float32), "TIFF")), GREY)
     assert_shows(decode(saved(GREY > 100, "TIFF", compression="group4")), (GREY > 100) * 255)
+
+
+@pytest.mark.parametrize("order", ["<u2", ">u2"])
+@pytest.mark.parametrize("top", [4095, 65535])
+def test_a_sixteen_bit_tiff_whose_zero_is_white(order, top):
+    data = saved(((255 - GREY) / 255 * top).astype(order), "TIFF")
+    black, white = (struct.pack(f"{order[0]}HHIH", 262, 3, 1, zero) for zero in (1, 0))
+    assert_shows(decode(data.replace(black, white)), GREY)
+
+
+def test_an_avif_under_the_general_brand():
+    assert_shows(decode(saved(COLOUR, "AVIF").replace(b"ftypavif", b"ftypmif1")), COLOUR)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_nothing_more(options):
+    data = saved(
+        np.random.default_rng(0).integers(0, 256, (48, 32, 3), np.uint8), "JPEG", **options
+    )
+    for ending in (b"", b"\xff", bytes(500)):
+        assert np.array_equal(decode(data[:-2] + ending), decode(data))
+    markers = [at for at in range(len(data) - 2) if data[at] == 255 and data[at + 1]]
+    for size in (*range(3, len(data) - 4, 17), *markers[1:]):
+        for ending in (b"", bytes(5000)):
+            with pytest.raises(InputError, match=r"incomplete|not an image"):
+                decode(data[:size] + ending)
 
 
 def test_a_fax_gets_square_pixels():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.intake.files.folders import walk
+from sketchdesk.intake.files.folders import survey, walk
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links and byte names")
 
@@ -45,6 +45,36 @@ def test_strays_are_passed_over_but_content_outranks_the_suffix(tmp_path, write)
     write("photo.txt", b"\xff\xd8\xff\xe0")
     write("broken.jpg", "text")
     assert people(tmp_path) == ["broken", "photo"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "#snapshot", "#Recycle", "@Recycle", "@Recently-Snapshot", "@sharesnap", "~snapshot",
+        ".snapshot", ".zfs", "@GMT-2026.01.01-00.00.00", "$RECYCLE.BIN", "RECYCLER", "trashbox",
+        "Network Recycle Bin 1", "recycle-bin", "_NAS_Recycle_RAID", ".Trash-1000",
+        "c_2026_01_01__00_00_01",
+    ],
+)  # fmt: skip
+def test_snapshots_and_bins_are_passed_over_and_named(tmp_path, write, name):
+    write("Snapshots/a.jpg")
+    deleted, notes = write(f"share/{name}/b.jpg").parent, []
+    assert [file.person for file in walk([tmp_path], "file", notes.append)] == ["Snapshots/a"]
+    assert [note.path for note in notes] == [str(deleted)]
+    assert people(deleted) == ["b"]
+
+
+def test_xml_is_listed_only_if_it_is_a_transaction(tmp_path, write):
+    write("a.xml", "<?xml version='1.0'?>\n<i:NISTBiometricInformationExchangePackage>")
+    write("b.xml", "<notes/>")
+    assert people(tmp_path) == ["a"]
+
+
+def test_the_tables_nearest_the_top_are_found(tmp_path, write):
+    for name in ["#recycle/old.csv", "export/data/more/other.csv", "export/data/~$list.xlsx"]:
+        write(name)
+    table = write("export/data/list.xlsx")
+    assert survey([tmp_path]).tables == (table,)
 
 
 def test_a_missing_source_fails_before_anything_is_listed(tmp_path):

@@ -58,7 +58,7 @@ def repacked(data, part, change):
 FORMS = {
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";"),
-    "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "tabs": CLEAN.replace(",", "\t"),
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "sep line": "sep=~\n" + CLEAN.replace(",", "~"),
@@ -77,6 +77,20 @@ def test_every_way_of_saving_gives_the_same_rows(read, form):
     table = read(FORMS[form])
     assert [(row.file, row.booking) for row in table] == EXPECTED
     assert not list(table.problems())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "guess"), [("utf-16", None), ("utf-16", "cp1252"), ("utf-16-le", None)]
+)
+def test_a_utf_16_export_needs_one_answer(read, preview, encoding, guess):
+    content = CLEAN.replace(",", "\t").replace("\n", "\r\n").encode(encoding)
+    (question,) = preview(content, encoding=guess).questions
+    assert (question.option, encoding in question.choices) == ("encoding", True)
+    assert [(row.file, row.booking) for row in read(content, encoding=encoding)] == EXPECTED
+
+
+def test_aliases_have_a_column(read):
+    assert read('file,AKA\na,"Lee, Al; Ace"')[0].booking.details.aliases == ("Lee, Al", "Ace")
 
 
 def test_the_preview_shows_what_was_worked_out(preview):
@@ -182,12 +196,15 @@ def test_an_old_excel_file():
     assert row.booking == Booking("123", Details(birth_date=date(1984, 2, 1)))
 
 
-def ods(repeats):
+def ods(repeats, kind="string"):
     """As LibreOffice saves it: with empty rows down to the sheet's end."""
     row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     blank = '<table:table-cell table:number-columns-repeated="1024"/>'
-    rows = row(1, cell.format("ID")) + row(repeats, cell.format("007")) + row(1_000_000, blank)
+    value = cell.format("007").replace(
+        '"string"', f'"{kind}" office:value="7"' if kind == "float" else '"string"'
+    )
+    rows = row(1, cell.format("ID")) + row(repeats, value) + row(1_000_000, blank)
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "table", "text")
@@ -206,10 +223,12 @@ def ods(repeats):
 
 def test_an_ods_file_is_measured_before_it_is_expanded(read):
     assert [row.booking.person for row in read(ods(2))] == ["007", "007"]
+    assert [row.booking.person for row in read(ods(2, "float"))] == ["007", "007"]
     with pytest.raises(InputError, match="spans more than"):
         read(ods(90_000_000))
 
 
+XLS = Path(__file__).with_name("bookings.xls").read_bytes()
 FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[["File"], ["a"]])
 
 
@@ -219,7 +238,13 @@ FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[
         ("", {}, "empty"),
         ("file,id\n", {}, "no rows"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", {}, "not a CSV"),
-        (CLEAN.encode("utf-16-le"), {}, "UTF-16"),
+        ('file,name\na,"Lee\nb,"Bo"\nc,Cy', {}, "line 2 opens a quotation"),
+        ('file,name,id\na,"Lee,7', {}, "line 2 opens a quotation"),
+        ("<!DOCTYPE html>\n<html><table>é".encode("cp1252"), {}, "HTML"),
+        ("\n<TABLE border=1><tr><td>file".encode("utf-16"), {}, "HTML"),
+        ("MIME-Version: 1.0\nX-Document-Type: Workbook", {}, "HTML"),
+        ('<?xml version="1.0"?><Workbook><Worksheet><Table>', {}, "is XML"),
+        (XLS + b"\x1e\x04\x08\0\xa4\0\x03\0\x00000\xe0", {}, "leading zeros"),
         ('file,name\na,"Lee\nb,Bo\n', {}, "line 2 opens a quotation"),
         ("file\n" + "x" * 200_000, {}, "line 2 is over"),
         ("file" + ",x" * 1000, {}, "more than 1,000 columns"),
@@ -231,7 +256,7 @@ FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[
         (CLEAN, {"header_row": 9}, "line 9 holds no header"),
         (FORMS["workbook"], {"sheet": "Third"}, "Notes, List"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_refusals_name_their_cause(read, content, options, reason):
     with pytest.raises(InputError, match=reason):
@@ -242,7 +267,7 @@ def test_tables_past_the_limits_are_refused(read, monkeypatch):
     monkeypatch.setattr("sketchdesk.intake.tables.table.MOST_ROWS", 1)
     with pytest.raises(InputError, match="more than 1 rows"):
         read(CLEAN)
-    monkeypatch.setattr("sketchdesk.intake.tables.xlsx.MOST_SHEET_BYTES", 100)
+    monkeypatch.setattr("sketchdesk.intake.tables.inspection.MOST_SHEET_BYTES", 100)
     with pytest.raises(InputError, match="unpacks to more than"):
         read(FORMS["workbook"])
 
@@ -257,7 +282,7 @@ def outcomes(read, contents):
     return seen
 
 
-@pytest.mark.parametrize("form", ["clean", "tabs in UTF-16", "sep line", "units row"])
+@pytest.mark.parametrize("form", ["clean", "tabs", "sep line", "units row"])
 def test_mutated_text_gives_rows_or_an_input_error(read, mutations, form):
     original = FORMS[form].encode() if isinstance(FORMS[form], str) else FORMS[form]
     contents = mutations(original, 150, b"\",;\t\r\n\0'/.-019e\xff\xc3 ")

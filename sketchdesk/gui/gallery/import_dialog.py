@@ -1,6 +1,6 @@
 """What to import and how, settled before anything is written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Slot
@@ -16,7 +16,7 @@ from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import button, column, label, loose_label, panel, row
 from sketchdesk.gui.gallery.table_setup import TableSetup
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.files.folders import TABLE_SUFFIXES, Survey
+from sketchdesk.intake.files.folders import TABLE_SUFFIXES, Survey, survey
 from sketchdesk.services.enrolment.pipeline import Request
 
 
@@ -25,7 +25,7 @@ class ImportDialog(Dialog):
         self, parent: QWidget, session: Session, found: Survey, start: Callable[[Request], object]
     ) -> None:
         super().__init__(parent, session, "Import photos", "Import")
-        self._start = start
+        self._start, self._jobs = start, session.jobs
         self._sources: list[Path] = []
         self._nist_fields: Path | None = None
         self._list, self._table = (
@@ -45,7 +45,7 @@ class ImportDialog(Dialog):
             row(
                 button("Add folder…", self._add_folder),
                 button("Add files…", self._add_files),
-                button("Take off", self._take_off),
+                button("Remove", self._take_off),
                 spacing=6,
             ),
             self._each_file,
@@ -76,11 +76,7 @@ class ImportDialog(Dialog):
         accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = accept_files(event)
-        tables = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES]
-        self._add(path for path in paths if path not in tables)
-        if tables:
-            self._table.offer(tables)
+        self._take(accept_files(event))
 
     @Slot()
     def act(self) -> None:
@@ -99,6 +95,7 @@ class ImportDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._table.stop()
+        self._jobs.drop(self, "survey")
         super().done(result)
 
     @Slot()
@@ -106,6 +103,16 @@ class ImportDialog(Dialog):
         obstacle = self._table.obstacle if self._sources else "Add or drop a folder or some files."
         self._waiting.setText(obstacle or "Nothing is written until you choose Import.")
         self.go.setEnabled(not obstacle)
+
+    def _take(self, paths: Sequence[Path]) -> None:
+        tables = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES]
+        self._add(path for path in paths if path not in tables)
+        if tables:
+            self._table.offer(tables)
+        elif paths:
+            self._jobs.start(
+                self, lambda _: survey(paths).tables, self._table.suggest, key="survey"
+            )
 
     def _add(self, paths: Iterable[Path]) -> None:
         self._sources = list(dict.fromkeys([*self._sources, *paths]))
@@ -115,11 +122,11 @@ class ImportDialog(Dialog):
     @Slot()
     def _add_folder(self) -> None:
         if folder := choose_folder(self, "Add a folder of photos"):
-            self._add([folder])
+            self._take([folder])
 
     @Slot()
     def _add_files(self) -> None:
-        self._add(choose_files(self, "Add photos"))
+        self._take(choose_files(self, "Add photos"))
 
     @Slot()
     def _take_off(self) -> None:

@@ -1,5 +1,6 @@
 """The table of an import: how it will be read, and what has to be asked about it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -119,10 +120,22 @@ class TableSetup(QStackedWidget):
 
     def offer(self, tables: Sequence[Path]) -> None:
         """The first is used."""
-        self._paths = [*tables, None]
-        names = (printable(path.name) if path else "No table" for path in self._paths)
-        _offer(self._which, dict(enumerate(names)), 0)
+        self._list([*tables, *self._paths], next(iter(tables), None))
         self._table_chosen()
+
+    def suggest(self, tables: Sequence[Path]) -> None:
+        """Tables found in an added folder do not take the place of one that is in use."""
+        if self.path:
+            self._list([*self._paths, *tables], self.path)
+        elif new := [path for path in tables if path not in self._paths]:
+            self.offer(new)
+
+    def _list(self, tables: Sequence[Path | None], chosen: Path | None) -> None:
+        paths = list(dict.fromkeys(filter(None, tables)))
+        uses = Counter(path.name for path in paths)
+        names = [printable(Path(*path.parts[-1 - (uses[path.name] > 1) :])) for path in paths]
+        self._paths = [*paths, None]
+        _offer(self._which, dict(enumerate([*names, "No table"])), self._paths.index(chosen))
 
     def stop(self) -> None:
         self._jobs.drop(self, "preview")
@@ -205,7 +218,7 @@ class TableSetup(QStackedWidget):
     def _show(self) -> None:
         preview, question = self._preview, self._question()
         self._error.clear()
-        self._size.setText(counted(preview.row_count, "row") if preview else "")
+        self._size.setText(counted(preview.row_count, "row") if preview and preview.headers else "")
         sheets = preview.sheets if preview else filter(None, [self.options.sheet])
         choices: dict[str, Mapping[Any, str]] = {"sheet": {one: one for one in sheets}, **CHOICES}
         for name, box in self._options.items():
@@ -223,9 +236,8 @@ class TableSetup(QStackedWidget):
             view.set_rows(rows, header=header or [""])
         self._asking.setVisible(question is not None)
         if question:
-            self._asked.setText(
-                f"{question.text} Line {question.line} has {quoted(question.value)}."
-            )
+            example = question.value and f" Line {question.line} has {quoted(question.value)}."
+            self._asked.setText(question.text + example)
             titles = choices.get(question.option, {})
             answers = {one: titles.get(one, one) for one in question.choices}
             _offer(self._answer, {None: "Choose…", **answers}, None)

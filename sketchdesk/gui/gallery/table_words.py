@@ -1,7 +1,9 @@
 """A table's fields, options and rows in an investigator's words."""
 
 from collections.abc import Mapping
+from datetime import date
 
+from sketchdesk.core.people import FIELDS
 from sketchdesk.intake.tables.delimited import ENCODINGS
 from sketchdesk.intake.tables.table import Preview, Row
 
@@ -16,14 +18,14 @@ OPTIONS = {
 _SCRIPTS = {
     "cp1252": "Western European", "cp1250": "Central European", "cp1251": "Cyrillic",
     "cp850": "DOS Western", "mac-roman": "Mac Western", "shift-jis": "Japanese",
-    "gb18030": "Chinese",
+    "gb18030": "Chinese", "utf-16": "Unicode Text",
 }  # fmt: skip
 _HEADER_LINES = 100
 CHOICES: dict[str, Mapping[str, str] | Mapping[int, str]] = {
     "header_row": {0: "No header"} | {n: f"Line {n}" for n in range(1, _HEADER_LINES + 1)},
     "encoding": {
         name: f"{_SCRIPTS[name]} ({name})" if name in _SCRIPTS else name.upper()
-        for name in ("utf-8", *ENCODINGS, "utf-16-le")
+        for name in ("utf-8", *ENCODINGS)
     },
     "date_order": {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"},
     "height_unit": {
@@ -39,6 +41,10 @@ def field_title(field: str) -> str:
     return _FIELD_TITLES.get(field, field.replace("_", " ").capitalize())
 
 
+def _spelt(day: date | None) -> str:
+    return f"{day.day} {day:%b %Y}" if day else ""
+
+
 def _cells(row: Row) -> dict[str, object]:
     booking, details = row.booking, row.booking.details
     return {
@@ -46,15 +52,12 @@ def _cells(row: Row) -> dict[str, object]:
         "Problem": "; ".join(filter(None, (row.fault, *row.problems))),
         "File": row.file,
         "Person id": booking.person,
-        "Name": details.name,
-        "Sex": details.sex,
-        "Born": details.birth_date and f"{details.birth_date.day} {details.birth_date:%b %Y}",
-        "Height": details.height_cm and f"{details.height_cm} cm",
-        "Weight": details.weight_kg and f"{details.weight_kg} kg",
-        "Eyes": details.eyes,
-        "Hair": details.hair,
-        "Marks": details.marks,
-        "Photo date": booking.photo_date and f"{booking.photo_date.day} {booking.photo_date:%b %Y}",
+        **{
+            one.label: _spelt(value) if one.kind == "date" else one.shown(value)
+            for name, one in FIELDS.items()
+            for value in [getattr(details, name)]
+        },
+        "Photo date": _spelt(booking.photo_date),
         "Booking no.": booking.number,
         "Also kept": "; ".join(f"{name}: {text}" for name, text in details.extra.items()),
     }

@@ -27,7 +27,7 @@ AMBIGUOUS = "more than one file has this name: give its folder and suffix"
 ELSEWHERE = "no such file, though one of this name is in another folder"
 
 _SUFFIX = re.compile(
-    r"\.(jpe?g|jpe|jfif|png|tiff?|bmp|gif|webp|p[bgpn]m|jp2|j2k|hei[cf]|pdf|an2|eft|nist)$"
+    r"\.(jpe?g|jpe|jfif|png|tiff?|bmp|gif|webp|p[bgpn]m|jp2|j2k|hei[cf]|avif|pdf|an2|eft|ni?st|xml)$"
 )
 _SAME_SUFFIX = {"jpeg": "jpg", "jpe": "jpg", "jfif": "jpg", "tiff": "tif"}
 _FEW = 8
@@ -48,7 +48,7 @@ def name_of(path: str) -> Name:
     if path[:5].lower() == "file:":
         path = unquote(path[5:])
     spelling = posixpath.normpath(unicodedata.normalize("NFC", path.strip('"').replace("\\", "/")))
-    text = folded(spelling)
+    text = folded(spelling).replace(".zip/", "/")
     suffix = _SUFFIX.search(text)
     parts = (text[: suffix.start()] if suffix else text).split("/")
     kind = _SAME_SUFFIX.get(suffix[1], suffix[1]) if suffix else ""

@@ -5,9 +5,10 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.intake.files.archives import archive_of
 
 
 def reason_for(error: OSError) -> str:
@@ -15,9 +16,14 @@ def reason_for(error: OSError) -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[BinaryIO, int]]:
-    """The open file and its size."""
+def opened(path: Path) -> Iterator[tuple[IO[bytes], int]]:
+    """The open file and its size. It may lie in a ZIP file."""
     try:
+        if inside := archive_of(path.parent):
+            archive, folder = inside
+            with archive.opened((*folder, path.name)) as member:
+                yield member
+            return
         status = os.stat(path)
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(status.st_mode):

@@ -21,6 +21,7 @@ _SPELLINGS = {
     "last_name": "lastname surname familyname last lname nachname familienname apellido apellidos",
     "first_name": "firstname givenname givennames forename forenames first fname vorname prenom",
     "middle_name": "middlename middlenames middle middleinitial mname mi",
+    "aliases": "aliases alias aka akas alsoknownas othernames aliasnames aliasname nickname",
     "sex": "sex gender sexcode geschlecht sexe sexo",
     "birth_date": "birthdate dateofbirth dob birthday born birth birthdt datebirth bdate"
     " geburtsdatum datedenaissance fechadenacimiento fechanacimiento",

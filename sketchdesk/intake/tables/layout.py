@@ -43,14 +43,12 @@ class Layout:
         return "file" in self.columns or "person" in self.columns
 
 
-def open_table(
-    path: Path, options: TableOptions, *, lenient: bool = False
-) -> tuple[Layout, Iterator[Line]]:
+def open_table(path: Path, options: TableOptions) -> tuple[Layout, Iterator[Line]]:
     """The layout, and the lines below the header that hold anything."""
     if is_workbook(path):
         layout, lines = _open_workbook(Workbook(path), options)
     else:
-        layout, lines = _open_text(DelimitedFile(path, options.encoding, lenient=lenient), options)
+        layout, lines = _open_text(DelimitedFile(path, options.encoding), options)
     if len(layout.headers) > MOST_COLUMNS:
         raise InputError(f"the table has more than {MOST_COLUMNS:,} columns")
     if not layout.names_photos:

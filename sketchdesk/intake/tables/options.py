@@ -51,7 +51,8 @@ class Question:
     def __str__(self) -> str:
         flag = "column file=HEADER" if self.option == "columns" else self.option.replace("_", "-")
         choices = ", ".join(self.choices[:12])
-        return f"line {self.line}, {quoted(self.value)}: {self.text} Set --{flag} ({choices})."
+        value = f", {quoted(self.value)}" if self.value else ""
+        return f"line {self.line}{value}: {self.text} Set --{flag} ({choices})."
 
 
 class OpenQuestionError(InputError):

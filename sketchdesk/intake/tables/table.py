@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -33,20 +33,20 @@ _WORK_IT_OUT = TableOptions()
 class Preview:
     """How the table would be read. None: not needed, or the subject of a question."""
 
-    sheets: tuple[str, ...]
-    sheet: str | None
-    header_row: int
-    headers: tuple[str, ...]
-    columns: Mapping[str, str]
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    header_row: int | None = None
+    headers: tuple[str, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
     """Header by field."""
-    encoding: str | None
-    date_order: str | None
-    height_unit: str | None
-    weight_unit: str | None
-    row_count: int
-    raw_rows: tuple[tuple[str, ...], ...]
-    rows: tuple[Row, ...]
-    questions: tuple[Question, ...]
+    encoding: str | None = None
+    date_order: str | None = None
+    height_unit: str | None = None
+    weight_unit: str | None = None
+    row_count: int = 0
+    raw_rows: tuple[tuple[str, ...], ...] = ()
+    rows: tuple[Row, ...] = ()
+    questions: tuple[Question, ...] = ()
 
 
 class Table:
@@ -82,8 +82,7 @@ def preview_table(
         try:
             return _scan(path, options, progress, keep=PREVIEW_ROWS).preview
         except OpenQuestionError as error:
-            preview = _scan(path, options, progress, keep=PREVIEW_ROWS, lenient=True).preview
-            return replace(preview, encoding=None, questions=(error.question, *preview.questions))
+            return Preview(questions=(error.question,))
 
 
 def read_table(
@@ -107,16 +106,14 @@ def _naming(path: Path) -> Iterator[None]:
         raise
 
 
-def _scan(
-    path: Path, options: TableOptions, progress: Progress, *, keep: int, lenient: bool = False
-) -> Table:
-    layout, lines = open_table(path, options, lenient=lenient)
+def _scan(path: Path, options: TableOptions, progress: Progress, *, keep: int) -> Table:
+    layout, lines = open_table(path, options)
     lines = spelt_out(layout, lines)
     position = layout.positions
     settled: dict[str, str | None] = {}
     unsettled = []
     for one in conventions():
-        headers = [layout.columns[field] for field in one.fields if field in position]
+        headers = [layout.columns[name] for name in one.fields if name in position]
         settled[one.option] = getattr(options, one.option) or one.declared(headers)
         if settled[one.option] is None:
             unsettled.append(one)
@@ -130,9 +127,9 @@ def _scan(
             raise InputError(f"the table has more than {MOST_ROWS:,} rows: split it")
         numbers = [number for number, _ in batch]
         for one in unsettled:
-            for field in one.fields:
-                if field in position:
-                    one.see(numbers, _column(batch, position[field]))
+            for name in one.fields:
+                if name in position:
+                    one.see(numbers, _column(batch, position[name]))
         if "person" in position:
             ids = _column(batch, position["person"])
             zero_ids += sum("0" in text and not text.strip("0 =\"'") for text in ids)

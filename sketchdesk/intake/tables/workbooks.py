@@ -1,6 +1,7 @@
 """The rows of an XLSX, XLS or ODS workbook as text."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -8,17 +9,31 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.imaging.decoding import check_size
+from sketchdesk.imaging.decoding import check_size, image_format
 from sketchdesk.intake.files.reading import opened
-from sketchdesk.intake.tables import ods, xlsx
+from sketchdesk.intake.tables import inspection
 from sketchdesk.intake.tables.delimited import Line
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MARKUP = re.compile(
+    rb"[\s\xef\xbb\xbf\xfe\xff]*(?:(?=<).*?<(html|table|meta|style|div)"
+    rb"|(mime-version:)|<\?xml|<workbook)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def is_workbook(path: Path) -> bool:
+    """False for plain text. What is neither is refused, since it would read as nonsense."""
     with opened(path) as (file, _):
-        return file.read(4) in (_ZIP, _OLE)
+        head = file.read(1000)
+    if head.startswith((_ZIP, _OLE)):
+        return True
+    if markup := _MARKUP.match(head.replace(b"\0", b"")):
+        kind = "a web page (HTML)" if markup.lastindex and b"<Workbook" not in head else "XML"
+        raise InputError(f"this is {kind}, not a table: open it in Excel and save it as XLSX")
+    if image_format(head[:32]):
+        raise InputError("not a CSV, TSV or Excel table: save it as CSV UTF-8 or as XLSX")
+    return False
 
 
 class Workbook:
@@ -27,18 +42,20 @@ class Workbook:
 
         with opened(path) as (file, size):
             check_size(size)
-            data = file.read()
-        self._archive = None
+            data = file.read(size)
+        self._archive, self._formats = None, {}
         with _refusing_damage():
             if data.startswith(_ZIP):
                 archive = ZipFile(io.BytesIO(data))
-                xlsx.check_unpacked_size(archive)
+                inspection.check_unpacked_size(archive)
                 if "xl/workbook.xml" in archive.namelist():
                     self._archive = archive
                 elif "content.xml" in archive.namelist():
-                    ods.check_extent(archive)
+                    self._formats = inspection.inspect_ods(archive)
                 else:
                     raise InputError("not a CSV, TSV, XLSX, XLS or ODS table")
+            else:
+                inspection.check_xls(data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         self._has_merges = self._archive is not None or data.startswith(_OLE)  # Not told for ODS.
         sheets = [one for one in self._book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
@@ -47,7 +64,9 @@ class Workbook:
 
     def lines(self, name: str) -> Iterator[Line]:
         with _refusing_damage():
-            padded = xlsx.inspect_sheet(self._archive, name) if self._archive else {}
+            padded = self._formats.get(name, {})
+            if self._archive:
+                padded = inspection.inspect_xlsx(self._archive, name)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
             if sheet.start is None:
                 return
@@ -62,7 +81,7 @@ class Workbook:
                 for column, number_format in padded.get(row, {}).items():
                     index = column - left
                     if 0 <= index < len(cells) and not isinstance(values[index], str):
-                        cells[index] = xlsx.as_shown(cells[index], number_format)
+                        cells[index] = inspection.as_shown(cells[index], number_format)
                 # A cell merged over a person's rows speaks for each of them.
                 for index, bottom in merged_down.get(row, ()):
                     if 0 <= index < len(cells):

@@ -14,7 +14,7 @@ from sketchdesk.core.parallel import ordered_map
 from sketchdesk.core.people import Booking, overlaid
 from sketchdesk.core.progress import Progress
 from sketchdesk.intake.files.folders import PersonFrom, SourceFile, walk
-from sketchdesk.intake.nist.transaction import NIST_FIELDS, load_nist_fields
+from sketchdesk.intake.nist.field_maps import load_nist_fields
 from sketchdesk.intake.pictures import Picture, read_file, split_pictures
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.enrolment.batch_writer import BatchWriter
@@ -65,7 +65,7 @@ class Enrolment:
         workers: int,
     ) -> None:
         self._store, self._request, self._prepare, self._workers = store, request, prepare, workers
-        self._nist = load_nist_fields(request.nist_fields) if request.nist_fields else NIST_FIELDS
+        self._nist = load_nist_fields(request.nist_fields)
 
     def run(
         self, admission: BatchWriter, entries: Iterable[Entry], total: int, progress: Progress
@@ -93,7 +93,8 @@ class Enrolment:
             return [replace(arrival, skip=file.problem)]
         source = os.path.abspath(file.path)
         stamp = _stamp(source)
-        if printable(source) == source:  # else SQLite cannot hold the path, so the file is copied
+        # A file in a ZIP file, or whose path SQLite cannot hold, is never linked.
+        if stamp is not None and printable(source) == source:
             arrival = replace(arrival, source=source, stamp=stamp)
         if unchanged := self._unchanged(arrival):
             return [unchanged]
