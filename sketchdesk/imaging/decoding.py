@@ -81,6 +81,18 @@ def decode(data: bytes, page: int = 0) -> Pixels:
             return _pixels_of(image, data, page)
 
 
+def original_scale(data: bytes) -> float:
+    """Pixels of the file for each pixel that `decode` gives. Reads only the header."""
+    kind = image_format(data)
+    if kind is None or kind == "PDF":
+        return 1.0
+    with _refusing_damage(kind):
+        image = _open(data, kind)
+        side = max(image.size)
+        _draft(image)
+        return side / min(max(image.size), LONG_SIDE)
+
+
 def page_numbers(data: bytes) -> list[int]:
     """What `decode` takes as `page`. Only TIFF and PDF files have more than one."""
     kind = image_format(data)
@@ -165,10 +177,14 @@ def _pixel_limit(image: Image.Image, kind: str) -> int:
     return MOST_COSTLY_PIXELS if costly else MOST_PIXELS
 
 
-def _pixels_of(image: Image.Image, data: bytes, page: int) -> Pixels:
+def _draft(image: Image.Image) -> None:
     if max(image.size) > LONG_SIDE:
         # JPEG decodes at a half, a quarter or an eighth of its size for much less work.
         image.draft(None, _fitted(image.size, LONG_SIDE * 3 // 4))
+
+
+def _pixels_of(image: Image.Image, data: bytes, page: int) -> Pixels:
+    _draft(image)
     if _has_deep_colour(image):
         flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR  # OpenCV applies the orientation itself.
         _, pages = cv2.imdecodemulti(np.frombuffer(data, np.uint8), flags, range=(page, page + 1))

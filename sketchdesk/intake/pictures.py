@@ -11,8 +11,9 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
 from sketchdesk.imaging.decoding import check_size, decode, page_numbers
 from sketchdesk.intake.files.reading import opened
+from sketchdesk.intake.files.signatures import is_nist
 from sketchdesk.intake.nist.field_maps import FieldMap
-from sketchdesk.intake.nist.transaction import is_nist, nist_images
+from sketchdesk.intake.nist.transaction import nist_images
 
 _UNSEEN_STRETCH = 0.02
 

@@ -144,6 +144,8 @@ def test_pdfs_render_alike_in_several_threads(pixels):
 
 @pytest.mark.parametrize("kind", ["JPEG", "BMP"])
 def test_large_images_are_reduced(kind):
+    data = saved(Image.new("L", (3200, 8)), kind)
+    assert decoding.original_scale(data) == 3200 / decode(data).shape[1] > 1
     pixels = decode(saved(cv2.resize(GREY, (4500, 3000), interpolation=cv2.INTER_NEAREST), kind))
     assert pixels.shape == (1333, 2000)
     assert_shows(cv2.resize(pixels, (96, 64), interpolation=cv2.INTER_AREA), GREY)

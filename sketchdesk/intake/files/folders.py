@@ -16,7 +16,7 @@ from sketchdesk.core.notes import Note
 from sketchdesk.imaging.decoding import image_format
 from sketchdesk.intake.files.archives import archive_of, is_archive
 from sketchdesk.intake.files.reading import opened, reason_for
-from sketchdesk.intake.nist.transaction import is_nist
+from sketchdesk.intake.files.signatures import HEAD_BYTES, is_nist
 
 PersonFrom: TypeAlias = Literal["file", "folder"]
 
@@ -220,7 +220,7 @@ def _by_value(number: re.Match[bytes]) -> bytes:
 def _holds_a_picture(path: Path) -> bool:
     try:
         with opened(path) as (file, _):
-            head = file.read(16_000)
+            head = file.read(HEAD_BYTES)
     except InputError:
         return False
     return image_format(head[:32]) is not None or is_nist(head)

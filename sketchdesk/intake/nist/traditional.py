@@ -13,14 +13,9 @@ MOST_RECORDS = 1000
 MOST_FIELDS = 2000
 IMAGE_FIELD = 999
 
-_START = re.compile(rb"1\.0*1:\d+\x1d")
 _LENGTH = re.compile(rb"(\d{1,2})\.0{0,8}1:(\d{1,10})[\x1c\x1d]")
 _TAG = re.compile(rb"\d{1,2}\.(\d{1,9}):")
 _BINARY_TYPES = range(3, 9)
-
-
-def is_traditional(data: bytes) -> bool:
-    return _START.match(data) is not None
 
 
 def check_record_count(count: int) -> None:

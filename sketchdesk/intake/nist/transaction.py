@@ -5,14 +5,10 @@ from dataclasses import dataclass, replace
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Booking
+from sketchdesk.intake.files.signatures import is_traditional_nist
 from sketchdesk.intake.nist.field_maps import FBI, FBI_SEXES, INTERPOL, FieldMap, map_of
-from sketchdesk.intake.nist.traditional import (
-    IMAGE_FIELD,
-    Record,
-    is_traditional,
-    traditional_records,
-)
-from sketchdesk.intake.nist.xml_encoding import SUBJECT_FIELDS, is_xml, xml_records
+from sketchdesk.intake.nist.traditional import IMAGE_FIELD, Record, traditional_records
+from sketchdesk.intake.nist.xml_encoding import SUBJECT_FIELDS, xml_records
 from sketchdesk.intake.values.bookings import BookingReader
 from sketchdesk.intake.values.cells import quoted
 from sketchdesk.intake.values.parsers import parse_text
@@ -41,13 +37,9 @@ class NistImage:
     """A pixel's height over its width."""
 
 
-def is_nist(data: bytes) -> bool:
-    return is_traditional(data) or is_xml(data)
-
-
 def nist_images(data: bytes, changes: FieldMap) -> list[NistImage]:
     """`changes` overrides the field map of the transaction's domain."""
-    if is_traditional(data):
+    if is_traditional_nist(data):
         records = list(traditional_records(data))
     else:  # Its elements say what they hold, so a map can only choose between them.
         records, known = list(xml_records(data)), set(SUBJECT_FIELDS.values())

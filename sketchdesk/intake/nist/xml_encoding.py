@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.intake.files.signatures import NIST_XML_ROOT
 from sketchdesk.intake.nist.traditional import IMAGE_FIELD, Record, check_record_count, damaged
 
 MOST_TAGS = 1_000_000
@@ -21,8 +22,6 @@ SUBJECT_FIELDS = {
     "PersonEyeColorText": 31, "PersonHairColorCode": 32, "PersonHairColorText": 32,
 }  # fmt: skip
 
-_ROOT = "NISTBiometricInformationExchangePackage"
-_START = re.compile(rf"[\s\xef\xbb\xbf\xfe\xff]*<.*{_ROOT}".encode(), re.DOTALL)
 _IMAGE_FIELDS = {
     "ImageCategoryCode": 3, "CaptureDate": 5, "HorizontalLineLengthPixelQuantity": 6,
     "VerticalLineLengthPixelQuantity": 7, "ScaleUnitsCode": 8, "HorizontalPixelDensityValue": 9,
@@ -36,10 +35,6 @@ _RECORD_TYPES = {
 _UNITS = {"CMT": "cm", "MTR": "m", "INH": "in", "KGM": "kg", "LBR": "lb", "FOT": ""}
 
 
-def is_xml(data: bytes) -> bool:
-    return _START.match(data[:16_000].replace(b"\0", b"")) is not None
-
-
 def xml_records(data: bytes) -> Iterator[tuple[int, Record]]:
     if data.count(b"<") > MOST_TAGS:
         raise InputError(f"the NIST file has more than {MOST_TAGS:,} tags")
@@ -49,7 +44,7 @@ def xml_records(data: bytes) -> Iterator[tuple[int, Record]]:
         raise damaged(f"its XML cannot be read ({error})") from error
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    packages = list(root.iter(_ROOT))
+    packages = list(root.iter(NIST_XML_ROOT))
     if len(packages) != 1:
         raise InputError(f"the file holds {len(packages)} NIST transactions: save one in each file")
     check_record_count(len(packages[0]))
