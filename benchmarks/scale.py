@@ -54,7 +54,7 @@ def agreement(args):
         probes = [examine(open_tile(path)).probe() for path in paths]
 
         def top_tens(shortlist):
-            scorer = Scorer(target.faces, target.references.fusion, shortlist)
+            scorer = Scorer(target.references.faces, target.references.fusion, shortlist)
             for scores in (scorer.best([probe], "same") for probe in probes):
                 yield set(
                     scores.owners[pool(scores.total, scores.owners, normalised=True).best_rows[:10]]

@@ -29,15 +29,7 @@ def template_to_list(workspace, paths):
     def rank(prepared):
         query, probes, rows = prepared
         scores = target.references.scorer.best_of_described(probes, rows, "same", query.top)
-        rank_people(
-            scores,
-            query,
-            probes,
-            people=target.people,
-            photos=target.faces.size(),
-            naming=target.naming,
-            in_query=(),
-        )
+        rank_people(scores, query, probes, target)
 
     return median_ms(rank, list(map(described, paths)))
 

@@ -1,8 +1,9 @@
 """`search` and `demo`."""
 
+import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
+from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Tile
 from sketchdesk.core.runs import DISCLAIMER, Run
 
 
@@ -41,10 +42,20 @@ def register(commands: Commands) -> None:
         help="search this folder; nothing is enrolled or kept",
     )
     add_person_from(parser)
-    parser.add_argument("--case", metavar="NAME", help="file the search under this case")
     parser.add_argument(
         "--export", type=Path, metavar="FILE", help=".csv, .xlsx, .json, .pdf or .zip"
     )
+    _add_query_options(parser)
+    add_filters(parser)
+    parser = commands.add("compare", compare, "give one named person's rank, and log it as such")
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("--person", required=True, metavar="ID")
+    _add_query_options(parser)
+    add_filters(parser)
+
+
+def _add_query_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--case", metavar="NAME", help="file the search under this case")
     parser.add_argument(
         "--mode", choices=MODES, default="same", help="the images show the same person, or a mix"
     )
@@ -55,7 +66,6 @@ def register(commands: Commands) -> None:
         "--unlike", action="append", default=[], metavar="IMAGE", help='add a "not like this" image'
     )
     add_tile_options(parser)
-    add_filters(parser)
 
 
 def run_json(run: Run) -> dict[str, Any]:
@@ -72,6 +82,10 @@ def run_json(run: Run) -> dict[str, Any]:
         "filtered_out": run.filtered_out,
         "standout_score": run.standout_score,
         "models": run.models,
+        "headline": run.headline,
+        "withheld": run.withheld,
+        "reading": [{"depth": depth, "share": share} for depth, share in run.reading],
+        "named": run.named,
     }
 
 
@@ -87,7 +101,7 @@ def run_lines(run: Run) -> Iterator[str]:
     rows = (
         (
             one.rank, one.person, one.name, f"{one.score:z.2f}",
-            one.photo + (" (part of the query)" if one.in_query else ""),
+            one.photo + (" (already in your query)" if one.in_query else ""),
             " ".join(f"{share:+z.2f}" for share in one.tile_shares) if several else "",
         )
         for one in run.candidates
@@ -118,57 +132,44 @@ def search(context: Context) -> int:
         raise UsageError("--each searches single images, so it takes no --like or --unlike")
     if not 1 <= args.top <= MOST_CANDIDATES:
         raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
-    workspace, progress = context.workspace(create=bool(args.gallery)), context.progress
-    if args.export:
+    workspace = context.workspace(create=bool(args.gallery))
+    if args.export:  # a bad name is no failure of the query
         workspace.exports.check(args.export)
-    folder = (
-        workspace.searching.folder(args.gallery, args.person_from, progress)
-        if args.gallery
-        else None
-    )
-    skipped = folder.gallery.skipped if folder else []
-    for note in skipped:
-        context.say(f"skipped {note.path}: {note.reason}")
-    query = Query(
-        shaped([Tile("", "")], args) if args.each else (),
-        args.method,
-        args.mode,
-        filters_of(args),
-        args.top,
-    )
-    runs, done, failed = [], 0, 0
-    options: dict[str, Any] = {"case": args.case, "folder": folder, "progress": progress}
-    for result in (
-        workspace.searching.each(args.images, query, **options)
-        if args.each
-        else _one(context, query, options)
-    ):
-        if isinstance(result, Run):
-            context.show(run_json(result), run_lines(result))
-            runs += [result] if args.export else []
-            done += 1
-        else:
-            context.show(
-                {"query": [result.path] if args.each else args.images, "error": result.error}, []
-            )
-            context.say(
-                f"sketchdesk: {result.path}: {result.error}"
-                if result.path
-                else f"sketchdesk: {result.error}"
-            )
-            failed += 1
-    if runs:
-        workspace.exports.runs(runs, args.export, folder=folder, progress=progress)
-    return FAILED if not done else SOME_SKIPPED if failed or skipped else 0
-
-
-def _one(
-    context: Context, query: Query, options: dict[str, Any]
-) -> "Iterator[Run | sketchdesk.Failure]":
+    names = ("method", "top", "case", "gallery", "person_from", "export")
+    options = {name: getattr(args, name) for name in names}
+    options |= {"filters": filters_of(args), "progress": context.progress}
+    if args.each:
+        (pattern,) = shaped([Tile("", "")], args)
+        return _show(context, workspace.search_each(*args.images, pattern=pattern, **options))
     try:
-        yield context.workspace().searching.run(replace(query, tiles=_tiles(context)), **options)
+        return _show(context, [workspace.search(*_tiles(context), mode=args.mode, **options)])
     except (InputError, PolicyError) as error:
-        yield sketchdesk.Failure("", str(error))
+        context.show({"query": args.images, "error": str(error)}, [])
+        raise
+
+
+def compare(context: Context) -> int:
+    args, workspace = context.args, context.workspace()
+    options = {name: getattr(args, name) for name in ("person", "mode", "case")}
+    run = workspace.compare(
+        *_tiles(context), filters=filters_of(args), progress=context.progress, **options
+    )
+    return _show(context, [run])
+
+
+def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> int:
+    done, skipped = 0, False
+    for result in results:
+        if isinstance(result, Run):
+            for note in () if done else result.skipped:
+                context.say(f"skipped {note.path}: {note.reason}")
+            context.show(run_json(result), run_lines(result))
+            done, skipped = done + 1, skipped or bool(result.skipped)
+        else:
+            context.show({"query": [result.path], "error": result.error}, [])
+            context.say(f"sketchdesk: {result.path}: {result.error}")
+            skipped = True
+    return FAILED if not done else SOME_SKIPPED if skipped else 0
 
 
 def _has_display() -> bool:

@@ -25,7 +25,7 @@ def what_differs(query: Query, earlier: Query | None = None) -> str:
     if now != then:
         phrases.append(f"filters: {', '.join(now)}" if now else "no filters")
     if query.method != earlier.method:
-        phrases.append(f"method {'Best' if query.method == 'auto' else query.method.upper()}")
+        phrases.append(f"method {query.method}")
     if query.mode != earlier.mode:
         phrases.append(MODES[query.mode].lower())
     if query.top != earlier.top:

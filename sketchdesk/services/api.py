@@ -11,8 +11,9 @@ from sketchdesk.core.errors import (
     SketchDeskError,
     WorkspaceError,
 )
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.people import Details, Person
-from sketchdesk.core.queries import Filters, Query, Tile
+from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile

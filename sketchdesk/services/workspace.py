@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from sketchdesk.core.casework import AuditEntry, Policy
-from sketchdesk.core.errors import InputError, ModelError
+from sketchdesk.core.errors import InputError, ModelError, PolicyError
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.people import Person
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import Filters, Mode, Query, Tile
+from sketchdesk.core.queries import Mode, Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.imaging.detection import load_finder
 from sketchdesk.intake.files.folders import PersonFrom
@@ -110,8 +111,14 @@ class Workspace:
         query = Query(tuple(map(_tile, images)), method, mode, filters, top)
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
         run = self.searching.run(query, case=case, folder=folder, progress=progress)
-        if export:
-            self.exports.runs([run], export, folder=folder, progress=progress)
+        try:
+            if export:
+                self.exports.runs([run], export, folder=folder, progress=progress)
+        except (InputError, PolicyError) as error:
+            error.args = (
+                (f"{error}; the search is kept as run {run.key}",) if run.key else error.args
+            )
+            raise
         return run
 
     def search_each(
@@ -123,12 +130,36 @@ class Workspace:
         case: str | None = None,
         gallery: PathLike | None = None,
         person_from: PersonFrom = "file",
+        pattern: Tile | None = None,
+        export: PathLike | None = None,
         progress: Progress = SILENT,
     ) -> Iterator[Run | Failure]:
-        """One search for each image, and for each image below a folder."""
+        """One search for each image, and for each image below a folder.
+
+        Each gets the kind and edits of `pattern`. The export is written after the last.
+        """
+        if export:
+            self.exports.check(export)
+        query, runs = Query((pattern,) if pattern else (), method, "same", filters, top), []
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
-        query = Query((), method, "same", filters, top)
-        return self.searching.each(images, query, case=case, folder=folder, progress=progress)
+        for one in self.searching.each(images, query, case=case, folder=folder, progress=progress):
+            yield one
+            runs += [one] if export and isinstance(one, Run) else []
+        if export and runs:
+            self.exports.runs(runs, export, folder=folder, progress=progress)
+
+    def compare(
+        self,
+        *images: PathLike | Tile,
+        person: str,
+        mode: Mode = "same",
+        filters: Filters = NO_FILTERS,
+        case: str | None = None,
+        progress: Progress = SILENT,
+    ) -> Run:
+        """A run whose only candidate is this person, with their rank in the whole gallery."""
+        query = Query(tuple(map(_tile, images)), mode=mode, filters=filters)
+        return self.searching.run(query, case=case, person=person, progress=progress)
 
     def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
         """Repeat the searches of one case, or of all open ones, and say who is new."""

@@ -91,9 +91,12 @@ class FilingBar(QWidget):
 
     def _move(self) -> None:
         keys, to = self._state.runs_to_move(), self._state.chosen
-        self._write(
-            lambda: [self._cases.move_run(key, to.case) for key in keys], f"Moved to {to.case}."
-        )
+
+        def move() -> None:
+            for key in keys:
+                self._cases.move_run(key, to.case)
+
+        self._write(move, f"Moved to {to.case}.")
 
     def _write(self, change: Callable[[], object], done: str) -> None:
         def ended() -> None:

@@ -45,8 +45,6 @@ class SearchPage(QWidget):
         # What the results do not need waits until they are on the screen.
         self._afterwards = QTimer(self, singleShot=True, interval=30)
         for signal, slot in (
-            (state.result_changed, self._afterwards.start),
-            (state.query_begun, self._results.setFocus),
             (self._afterwards.timeout, self._catch_up),
             (self._query.files_wanted, self._ask_files),
             (self._results.again_wanted, searcher.search_again),
@@ -59,6 +57,8 @@ class SearchPage(QWidget):
             (QShortcut("F5", self).activated, searcher.search_again),
         ):
             signal.connect(slot)
+        state.result_changed.connect(self._afterwards.start)
+        state.query_begun.connect(self._results.setFocus)
         state.begin(())
 
     def open_files(self, paths: Sequence[Path]) -> None:

@@ -18,8 +18,8 @@ _NOBODY = Message("The gallery is empty", "Add photos first: there is nobody to 
 def card_of(candidate: Candidate, run: Run, *, flagged: bool, stale: bool) -> Card:
     tags = (
         (candidate.in_query, "In your query", "muted"),
-        (candidate.other_lists, "Often listed", "warning"),
         (run.stands_out(candidate), "Stands out", "accent"),
+        (candidate.other_lists, "Often listed", "warning"),
         (flagged, "In another case", "warning"),
     )
     tag, colour = next(((tag, ink) for applies, tag, ink in tags if applies), ("", "accent"))

@@ -7,7 +7,8 @@ from typing import Any
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.queries import MOST_TILES, Filters, Kind, Query, Tile
+from sketchdesk.core.filters import Filters
+from sketchdesk.core.queries import MOST_TILES, Kind, Query, Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.editor.history import History
 

@@ -34,8 +34,8 @@ def other_cases_in_words(candidate: Candidate, flagged_in: Sequence[str]) -> str
         sentences.append(f"Flagged in {cases}: {', '.join(flagged_in)}. That is not evidence here.")
     if candidate.other_lists:
         sentences.append(
-            f"This person also came near the top in {candidate.other_lists:,} unrelated searches. "
-            "Some faces score high with many images, so trust this rank less."
+            f"This person also came near the top in {candidate.other_lists:,} searches with "
+            "other images. If those images show other people, trust this rank less."
         )
     return " ".join(sentences)
 

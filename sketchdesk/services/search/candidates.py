@@ -1,11 +1,12 @@
 """From scored photos to a ranked list of people."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix
+from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query
 from sketchdesk.core.runs import Candidate
 from sketchdesk.matching.channels import PARTS, Probe
@@ -13,52 +14,58 @@ from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.score_normalisation import fit_strangers, is_calibrated
-
-Naming = Callable[[Sequence[int]], list[tuple[str, str | None, str]]]
-"""Photo keys to each one's person, name and path."""
+from sketchdesk.services.search.targets import Target
 
 
 @dataclass(frozen=True)
 class Ranking:
     candidates: tuple[Candidate, ...]
     owners: list[int]
-    standout: bool | None
-    standout_score: float | None
+    standout: bool | None = None
+    standout_score: float | None = None
+    withheld: str | None = None
+    reading: tuple[tuple[int, float], ...] = ()
 
 
 def rank_people(
     scores: PhotoScores,
     query: Query,
     probes: Sequence[Probe],
-    *,
-    people: int,
-    photos: int,
-    naming: Naming,
-    in_query: Collection[int],
+    target: Target,
+    named: int | None = None,
 ) -> Ranking:
-    """`in_query` are the people whose own photo is a query image: they are marked, and no find."""
+    """The first `query.top` people, or else the `named` one alone.
+
+    People whose own photo is a query image are marked, and cannot stand out.
+    """
+    if not len(scores.keys) and named is None:
+        return Ranking((), [])
+    in_query = target.owners_of([tile.sha256 for tile in query.tiles if tile.counts])
+    people, photos = target.people, target.references.faces.size()
     pooled = pool(scores.total, scores.owners, normalised=METHODS[query.method].calibrated)
     owners = scores.owners[pooled.best_rows]
     finds = pooled.scores[~np.isin(owners, list(in_query))]
     strangers = None
     if METHODS[query.method].calibrated and is_calibrated(probes, query.mode, photos):
         strangers = fit_strangers(finds, people, [probe.kind for probe in probes])
-    rows, used = (
-        pooled.best_rows[: query.top],
-        [tile.counts for tile in query.tiles],
+    places = (
+        np.arange(len(owners))[: query.top] if named is None else np.flatnonzero(owners == named)
     )
-    totals = pooled.scores[: len(rows)]
+    if not len(places):
+        raise InputError("the filters remove that person, or they have no usable photo")
+    rows, totals = pooled.best_rows[places], pooled.scores[places]
+    used = [tile.counts for tile in query.tiles]
     # Pooling moves a score a little from the best photo's; its shares move alike.
     pooling = (totals - scores.total[rows])[:, None]
     by_tile, by_part = np.zeros((len(rows), len(used))), np.zeros((len(rows), len(PARTS)))
     by_tile[:, used] = _spread(scores.by_tile[rows], pooling)
     if scores.by_part is not None:
         by_part = _spread(scores.by_part[rows].astype(float), pooling)
-    keys, listed = scores.keys[rows].tolist(), owners[: len(rows)].tolist()
+    keys, listed = scores.keys[rows].tolist(), owners[places].tolist()
     tiles, parts = by_tile.round(3).tolist(), by_part.round(3).tolist()
     candidates = tuple(
         Candidate(
-            row + 1,
+            int(places[row]) + 1,
             person,
             name,
             path,
@@ -70,13 +77,14 @@ def rank_people(
             listed[row] in in_query,
         )
         for row, ((person, name, path), score) in enumerate(
-            zip(naming(keys), totals.tolist(), strict=True)
+            zip(target.names(keys), totals.tolist(), strict=True)
         )
     )
     if strangers is None:
-        return Ranking(candidates, listed, None, None)
+        return Ranking(candidates, listed)
     bar = strangers.standout_score
-    return Ranking(candidates, listed, bool(len(finds) and finds[0] > bar), round(bar, 4))
+    best = finds[:1] if named is None else totals[~np.isin(listed, list(in_query))]
+    return Ranking(candidates, listed, bool((best > bar).any()), round(bar, 4))
 
 
 def _spread(shares: Matrix, change: Matrix) -> Matrix:

@@ -1,6 +1,6 @@
 """Run a case's searches again, to see who is new."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sketchdesk.core.casework import DEFAULT_CASE
 from sketchdesk.core.errors import InputError, PolicyError
@@ -9,6 +9,7 @@ from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.search.searching import Searching
 from sketchdesk.store.folder import Store
+from sketchdesk.store.searching import enrolled_since
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Rerun:
     title: str
     run: Run | None = None
     new: tuple[Candidate, ...] = ()
-    """People on the new list who were not on the earlier one."""
+    """Candidates who owe their place to a photo that was enrolled since the earlier run."""
     error: str | None = None
 
 
@@ -36,20 +37,27 @@ def run_again(
     reruns = []
     for done, (case, summary) in enumerate(latest):
         progress.report("Running again", done, len(latest))
-        try:
-            run = searching.run(cases.restore(cases.run(summary.key).query), case=case)
-        except (InputError, PolicyError) as error:
-            reruns.append(Rerun(case, summary.key, summary.title, error=str(error)))
+        earlier = cases.run(summary.key)
+        if earlier.named:
             continue
-        before = {store.people.survivor(key) for key in store.runs.people(summary.key).tolist()}
-        ranked = zip(run.candidates, store.runs.people(run.key).tolist(), strict=True)
-        reruns.append(
-            Rerun(
-                case,
-                summary.key,
-                summary.title,
-                run,
-                tuple(one for one, key in ranked if key not in before),
-            )
-        )
+        rerun = Rerun(case, summary.key, summary.title)
+        try:
+            run = searching.run(cases.restore(earlier.query), case=case)
+            reruns.append(replace(rerun, run=run, new=_newcomers(store, earlier, run)))
+        except (InputError, PolicyError) as error:
+            reruns.append(replace(rerun, error=str(error)))
     return reruns
+
+
+def _newcomers(store: Store, earlier: Run, run: Run) -> tuple[Candidate, ...]:
+    """Whoever only moved up a few places is not new."""
+    before = {store.people.survivor(key) for key in store.runs.people(earlier.key).tolist()}
+    owners = store.runs.people(run.key).tolist()
+    new_photos = enrolled_since(store.db, earlier.key, earlier.last_photo, owners)
+    new_people = set(new_photos.values()) - before
+    unseen = new_photos.keys() - {one.photo_key for one in earlier.candidates}
+    return tuple(
+        one
+        for one, owner in zip(run.candidates, owners, strict=True)
+        if one.photo_key in unseen or owner in new_people
+    )

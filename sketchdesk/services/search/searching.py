@@ -1,38 +1,41 @@
-"""Running searches, and freezing each as a run."""
+"""A search from top to bottom: admit the query, read its images, score, rank, and keep the run."""
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from sketchdesk.core.casework import DEFAULT_CASE
-from sketchdesk.core.errors import InputError, PolicyError
+import numpy as np
+
+from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.errors import ExpungedMeanwhileError, InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.parallel import one_blas_thread, ordered_map, side_by_side
+from sketchdesk.core.filters import Filters
+from sketchdesk.core.parallel import one_blas_thread, ordered_map
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import (
-    MODES,
-    MOST_CANDIDATES,
-    MOST_TILES,
-    Filters,
-    Query,
-    Tile,
-)
+from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.intake.files.folders import PersonFrom, walk
-from sketchdesk.intake.values.parsers import colour
-from sketchdesk.matching.methods.registry import METHODS, method_named
+from sketchdesk.matching.methods.best import PhotoScores
+from sketchdesk.matching.methods.registry import BEST, METHODS
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.faces.folders import FolderGallery
-from sketchdesk.services.faces.probes import DetectedImage, examine, open_tile
+from sketchdesk.services.faces.probes import open_tile
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.policy import read_policy
-from sketchdesk.services.search.scoring import check_not_empty, rank
-from sketchdesk.services.search.targets import FolderTarget, GalleryTarget
+from sketchdesk.services.search.admission import ReadQuery, admit, read_images
+from sketchdesk.services.search.candidates import rank_people
+from sketchdesk.services.search.frequent import with_frequent_marked
+from sketchdesk.services.search.targets import FolderTarget, GalleryTarget, Target
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
+
+_NOBODY = PhotoScores(
+    np.zeros(0, int), np.zeros(0, int), np.zeros((0, 1)), notes=["The filters removed everybody."]
+)
 
 
 @dataclass(frozen=True)
@@ -44,31 +47,10 @@ class Failure:
 
 
 class Searching:
-    def __init__(self, store: Store, matcher: ModelSet, cases: Cases) -> None:
-        self._store, self._matcher, self._cases = store, matcher, cases
+    def __init__(self, store: Store, model_set: ModelSet, cases: Cases) -> None:
+        self._store, self._model_set, self._cases = store, model_set, cases
         self._gallery: GalleryTarget | None = None
         self._lock = threading.Lock()
-
-    def folder(
-        self, folder: str | Path, person_from: PersonFrom = "file", progress: Progress = SILENT
-    ) -> FolderTarget:
-        """Read a folder of photos, to search in place of the gallery. Nothing of it is kept."""
-        models = self._matcher.models(progress)
-        return FolderTarget(
-            FolderGallery(Path(folder), person_from, models.face_models, progress),
-            models,
-            self._matcher,
-        )
-
-    def gallery(self, filters: Filters, progress: Progress = SILENT) -> GalleryTarget:
-        self._matcher.make_ready(progress)
-        with self._lock:
-            kept = self._gallery
-            if not kept or (kept.revision, kept.filters) != (self._store.revision(), filters):
-                kept = self._gallery = GalleryTarget(
-                    self._store, self._matcher, filters, progress, kept
-                )
-            return kept
 
     def run(
         self,
@@ -76,43 +58,47 @@ class Searching:
         *,
         case: str | None = None,
         folder: FolderTarget | None = None,
+        person: str | None = None,
         progress: Progress = SILENT,
     ) -> Run:
-        """A case that does not exist yet is created."""
-        query, case = self._admitted(query, case, folder)
-        examined = self._examined(query, progress)
-        probes = [one.probe() for one in examined]
-        settled = iter(one.settled() for one in examined)
-        query = replace(
-            query, tiles=tuple(next(settled) if tile.counts else tile for tile in query.tiles)
+        """A case that does not exist yet is created. `person` asks for that one's rank alone."""
+        named_by_user = person is not None
+        query, case = self.admitted(
+            replace(query, method=BEST.key) if named_by_user else query, case
         )
-        warnings = [f"{one.tile.name}: {note}." for one in examined for note in one.warnings()]
+        if folder and (named_by_user or query.filters.in_words()):
+            raise InputError("a folder has no records to filter or name: enrol it with its table")
+        read = read_images(query, read_policy(self._store), progress)
         while True:
-            expungements = self._store.expungements()
+            guard = self._store.guard()
             target = folder or self.gallery(query.filters, progress)
+            named = None if person is None else self._store.people.key_of(person)
             with one_blas_thread():
-                ranking, versions, notes = rank(target, query, probes, progress)
+                scores = _score(target, read, named, progress)
+                ranking = rank_people(scores, read.query, read.probes, target, named)
             progress.report("Searching")
             run = Run(
-                0,
-                case,
-                now(),
-                os_user(),
-                query,
-                ranking.candidates,
-                ranking.standout,
-                ranking.standout_score,
-                (*warnings, *notes),
-                versions,
-                target.people,
-                target.filtered_out,
-                target.revision,
+                key=0,
+                case=case,
+                time=now(),
+                user=os_user(),
+                query=read.query,
+                candidates=ranking.candidates,
+                standout=ranking.standout,
+                standout_score=ranking.standout_score,
+                notes=(*read.warnings, *scores.notes),
+                models=dict(scores.versions),
+                people=target.people,
+                filtered_out=target.filtered_out,
+                gallery_revision=target.revision,
+                named=named is not None,
+                withheld=ranking.withheld,
+                reading=ranking.reading,
+                last_photo=target.last_photo,
             )
-            with self._store.db.write(flush=False):
-                if self._store.expungements() == expungements:  # or it might name the expunged
-                    return (
-                        self._log_folder(run, folder) if folder else self._keep(run, ranking.owners)
-                    )
+            # After an expungement the list might name that person, so it is made again.
+            with suppress(ExpungedMeanwhileError), guard.write(flush=False):
+                return self._log_folder(run, folder) if folder else self._keep(run, ranking.owners)
 
     def each(
         self,
@@ -129,16 +115,14 @@ class Searching:
         """
         paths: list[str | Path] = []
         for image in images:
-            paths += (
-                [file.path for file in walk([Path(image)])] if Path(image).is_dir() else [image]
-            )
+            paths += [one.path for one in walk([Path(image)])] if Path(image).is_dir() else [image]
         if not paths:
             raise InputError(f"there are no images in {', '.join(map(printable, images))}")
         pattern = query.tiles[0] if query.tiles else Tile("", "")
-        admitted, _ = self._admitted(replace(query, tiles=(pattern,)), case, folder)
-        target = folder or self.gallery(admitted.filters, progress)
-        check_not_empty(target)
-        method_named(query.method).prepare(target.references, progress)
+        query, _ = self.admitted(replace(query, tiles=(pattern,)), case)
+        target = folder or self.gallery(query.filters, progress)
+        if _has_people(target):
+            METHODS[query.method].prepare(target.references, progress)
 
         def search(path: str | Path) -> Run | Failure:
             try:
@@ -152,80 +136,72 @@ class Searching:
                 yield result
                 progress.report("Searching", done, len(paths))
 
-    def _admitted(
-        self, query: Query, case: str | None, folder: FolderTarget | None
-    ) -> tuple[Query, str]:
-        _check(query)
-        query = replace(query, method=method_named(query.method).key)
-        eyes, hair = (
-            tuple(filter(None, map(colour, given)))
-            for given in (query.filters.eyes, query.filters.hair)
-        )
-        query = replace(query, filters=replace(query.filters, eyes=eyes, hair=hair))
-        if folder and query.filters.in_words():
-            raise InputError("a folder has no details to filter by: enrol it with its table")
-        known = self._cases.find(case := (case or "").strip() or DEFAULT_CASE)
-        if read_policy(self._store).require_case and known and known.number == DEFAULT_CASE:
-            raise PolicyError("this workspace's policy requires a case number for every search")
-        if known and known.closed:
-            raise InputError(f"case {known.number} is closed: reopen it to search under it")
-        if query.filters.age and not query.filters.offence_date:
-            day = (known and known.offence_date) or now().astimezone().date()
-            query = replace(query, filters=replace(query.filters, offence_date=day))
-        return query, known.number if known else case
+    def admitted(self, query: Query, number: str | None) -> tuple[Query, str]:
+        """The query and its case's number as they are recorded, if the search is allowed."""
+        number = (number or "").strip() or DEFAULT_CASE
+        case = self._cases.find(number) or Case(number)
+        return admit(query, case, read_policy(self._store)), case.number
 
-    def _examined(self, query: Query, progress: Progress) -> list[DetectedImage]:
-        forbidden = read_policy(self._store).forbid_sketches
+    def gallery(self, filters: Filters, progress: Progress = SILENT) -> GalleryTarget:
+        """Waits until every photo is indexed."""
+        self._model_set.make_ready(progress)
+        with self._lock:
+            kept = self._gallery
+            if not kept or (kept.revision, kept.filters) != (self._store.revision(), filters):
+                kept = GalleryTarget(self._store, self._model_set, filters, progress, kept)
+            self._gallery = kept
+            return kept
 
-        def look(tile: Tile) -> DetectedImage:
-            progress.report("Searching")
-            try:
-                examined = examine(tile)
-                kinds = examined.guessed_kind, tile.kind
-            except InputError as error:
-                if len(query.tiles) > 1:
-                    error.args = (f"{tile.name}: {error}",)
-                raise
-            if forbidden and "sketch" in kinds:
-                raise PolicyError(
-                    f"this workspace's policy forbids sketches, and {tile.name} is one"
-                )
-            return examined
-
-        return side_by_side(look, [tile for tile in query.tiles if tile.counts])
+    def folder(
+        self, folder: str | Path, person_from: PersonFrom = "file", progress: Progress = SILENT
+    ) -> FolderTarget:
+        """Read a folder of photos, to search in place of the gallery. Nothing of it is kept."""
+        models = self._model_set.models(progress)
+        gallery = FolderGallery(Path(folder), person_from, models.face_models, progress)
+        return FolderTarget(gallery, models, self._model_set)
 
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
+        run = with_frequent_marked(self._store.db, run, owners)
         self._cases.keep_originals(run.query)
-        images, people = counted(len(run.query.tiles), "image"), _people(run)
-        summary = f"{METHODS[run.query.method].title}, {images}, {people}"
-        return self._store.runs.add(run, self._cases.key_of(run.case, create=True), owners, summary)
+        case = self._cases.key_of(run.case, create=True)
+        return self._store.runs.add(run, case, owners, _summary(run))
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())
         images = "; ".join(f"{tile.name} sha256:{tile.sha256}" for tile in run.query.tiles)
-        text = f"{where}, {_people(run)}, {METHODS[run.query.method].title}: {images}"
-        self._store.audit.add("search folder", text, case=self._cases.key_of(run.case, create=True))
-        return replace(
-            run,
-            folder=where,
-            candidates=tuple(replace(one, photo_key=None) for one in run.candidates),
-        )
+        case = self._cases.key_of(run.case, create=True)
+        self._store.audit.add("search folder", f"{where}, {_summary(run)}: {images}", case=case)
+        candidates = tuple(replace(one, photo_key=None) for one in run.candidates)
+        skipped = tuple(folder.gallery.skipped)
+        return replace(run, folder=where, skipped=skipped, candidates=candidates)
 
 
-def _people(run: Run) -> str:
-    return counted(run.people, "person", "people")
+def _has_people(target: Target) -> bool:
+    if not target.people + target.filtered_out:
+        raise InputError("the gallery is empty: enrol some photos first")
+    return target.people > 0
 
 
-def _check(query: Query) -> None:
-    if query.mode not in MODES:
-        raise InputError(f"{query.mode!r} is not a mode: choose from {', '.join(MODES)}")
-    if not 1 <= query.top <= MOST_CANDIDATES:
-        raise InputError(f"a list holds from 1 to {MOST_CANDIDATES:,} candidates")
-    if min(query.filters.age_margin, query.filters.height_margin_cm) < 0:
-        raise InputError("a margin cannot be negative")
-    if len(query.tiles) > MOST_TILES:
-        raise InputError(
-            f"a query takes at most {MOST_TILES} images; to search each on its own, use --each"
-        )
-    if not any(tile.counts and not tile.unlike for tile in query.tiles):
-        raise InputError("a query needs an image that is switched on, and is not a “not like this”")
+def _score(target: Target, read: ReadQuery, named: int | None, progress: Progress) -> PhotoScores:
+    if not _has_people(target):
+        return _NOBODY
+    query, method = read.query, METHODS[read.query.method]
+    if named is None or not isinstance(target, GalleryTarget):
+        return method.score(target.references, read.probes, query.mode, query.top, progress)
+    blocks = [method.score(one, read.probes, query.mode) for one in target.in_blocks(progress)]
+    arrays = ("keys", "owners", "by_tile", "by_part")
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(one, name) for one in blocks]) for name in arrays
+    }
+    return replace(blocks[0], **joined)
+
+
+def _summary(run: Run) -> str:
+    parts = [
+        METHODS[run.query.method].title,
+        counted(len(run.query.tiles), "image"),
+        counted(run.people, "person", "people"),
+    ]
+    if run.named:
+        parts.append(f"compared with a named person, who has rank {run.candidates[0].rank:,}")
+    return ", ".join(parts)

@@ -3,12 +3,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from scipy.stats import binom
 
-from sketchdesk import Edits, Failure, InputError, NoFaceError, open_tile, portraits
+from sketchdesk import Edits, Failure, Filters, InputError, NoFaceError, open_tile, portraits
 from sketchdesk.core.edits import REGIONS
 from sketchdesk.matching.methods import best
 from sketchdesk.services.faces.probes import examine, tile_from_bytes
 from sketchdesk.services.models import model_set
+from sketchdesk.services.search import frequent, targets
 from tests.sample import save
 
 
@@ -153,10 +155,10 @@ def test_a_gallery_photo_in_the_query_is_no_find(workspace, sample):
 
 
 def test_the_shortlist_agrees_with_scoring_everyone(workspace, sample):
-    target = workspace.searching.gallery(workspace.search(sample.sketch_of("007")).query.filters)
+    references = workspace.searching.gallery(Filters()).references
     probes = [examine(open_tile(sample.sketch_of("007"))).probe()]
     whole, short = (
-        best.Scorer(target.faces, target.references.fusion, size).best(probes, "same")
+        best.Scorer(references.faces, references.fusion, size).best(probes, "same")
         for size in (None, 8)
     )
     assert len(short.keys) == 8
@@ -211,3 +213,53 @@ def test_an_empty_file_cannot_join_a_query_even_switched_off(tmp_path):
     (tmp_path / "empty.png").touch()
     with pytest.raises(InputError, match=r"empty\.png: the file is empty"):
         open_tile(tmp_path / "empty.png")
+
+
+def test_a_named_person_gets_the_rank_and_score_of_the_full_list(workspace, sample, monkeypatch):
+    sketch = sample.sketch_of("007")
+    listed = workspace.search(sketch).candidates[16]
+    monkeypatch.setattr(targets, "_BLOCK", 5)
+    run = workspace.compare(sketch, person=listed.person)
+    (one,) = workspace.cases.run(run.key).candidates
+    assert (one.rank, one.person) == (17, listed.person)
+    assert one.score == pytest.approx(listed.score, abs=1e-3)
+    assert run.standout is False
+    assert "rank 17 of 24" in run.headline
+    assert "named person, who has rank 17" in workspace.audit(limit=1)[0].text
+
+
+def test_a_named_person_must_be_there_and_pass_the_filters(workspace, sample):
+    sketch = sample.sketch_of("007")
+    for person, cause in (("nobody", "no person with"), ("", "no person"), ("008", "filters")):
+        with pytest.raises(InputError, match=cause):
+            workspace.compare(sketch, person=person, filters=Filters(sex="M"))
+    assert workspace.cases.runs("Unfiled") == []
+
+
+def test_who_is_new_leaves_out_whoever_only_moved_up(workspace, sample):
+    first = workspace.search(sample.sketch_of("101"), top=5, case="C1")
+    workspace.editing.remove([one.photo_key for one in first.candidates[:2]])
+    workspace.enroll(sample.photo_of("101", 0))
+    (again,) = workspace.run_again("C1")
+    assert len(set(people(again.run)) - set(people(first))) == 2
+    assert [one.person for one in again.new] == ["101"]
+    workspace.editing.restore([first.candidates[0].photo_key])
+    assert [one.person for one in workspace.run_again("C1")[0].new] == people(first)[:1]
+    assert workspace.run_again("C1")[0].new == ()
+
+
+def test_a_person_on_many_unrelated_lists_is_marked(workspace, sample, monkeypatch):
+    monkeypatch.setattr(frequent, "_DEPTH", 1)
+    for witness in range(4):
+        related = workspace.search(sample.sketch_of("007", witness), case="one case")
+    assert not any(one.other_lists for one in related.candidates)
+    for witness in range(4, 7):
+        run = workspace.search(sample.sketch_of("007", witness), case=f"C{witness}")
+    assert {one.person: one.other_lists for one in run.candidates if one.other_lists} == {"007": 3}
+    assert run.notes[-1].startswith("Often listed: rank 1.")
+
+
+@pytest.mark.parametrize(("lists", "chance"), [(0, 0.1), (5, 1.0), (40, 0.01), (300, 0.4)])
+def test_the_count_that_chance_does_not_explain(lists, chance):
+    count = frequent._unlikely_count(lists, chance)
+    assert binom.sf(count - 1, lists, chance) < 0.001 <= binom.sf(count - 2, lists, chance)
