@@ -1,6 +1,7 @@
 """The `sketchdesk` command: the one place that knows both the window and the command line."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 def _open_window(workspace: Path | None, sketches: Sequence[Path]) -> int:
     from sketchdesk.gui.launch import launch
 
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Qt would swallow the interruption
     return launch(workspace, sketches)
 
 
@@ -20,6 +22,7 @@ def use_one_thread_per_task() -> None:
 
 def main() -> int:
     use_one_thread_per_task()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as tidily as for Ctrl+C
     from sketchdesk.cli.main import run
 
     return run(sys.argv[1:], _open_window)

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cache
 from itertools import chain
@@ -61,6 +61,13 @@ class Database:
         self.path = path
         self._idle: list[apsw.Connection] = []
         self._open = threading.local()
+        self._prepare: Callable[[apsw.Connection], None] = lambda _: None
+
+    def prepare_connections(self, prepare: Callable[[apsw.Connection], None]) -> None:
+        """Call before the database is shared between threads."""
+        self._prepare = prepare
+        for connection in self._idle:
+            prepare(connection)
 
     def read(self) -> AbstractContextManager[apsw.Connection]:
         """One consistent view, which blocks no writer."""
@@ -181,6 +188,7 @@ class Database:
             connection.pragma("fullfsync", True)  # macOS does not flush without it
             connection.pragma("trusted_schema", False)
             connection.pragma("temp_store", "MEMORY")  # or names would spill into /tmp
+            self._prepare(connection)
             return connection
 
 

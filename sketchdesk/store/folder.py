@@ -5,7 +5,7 @@ import hmac
 import json
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.runs import RunTable
 from sketchdesk.store.scratch import clear_abandoned, scratch_folder
 from sketchdesk.store.templates import Layout, TemplateFiles
+from sketchdesk.store.volumes import is_on_network
 
 _SYSTEM_FILES = ("lost+found", "desktop.ini", "Thumbs.db", "System Volume Information")
 DATABASE = "workspace.sqlite"
@@ -46,6 +47,11 @@ def contents(folder: Path) -> list[str]:
 class Store:
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder = folder.absolute()
+        if is_on_network(folder):
+            raise WorkspaceError(
+                f"{folder} is on a network share, where the database would be damaged because its "
+                "locks do not work there: keep the workspace on a local disk, and only backups here"
+            )
         if not is_workspace(folder):
             _start(folder, create=create)
         self.db = open_database(folder / DATABASE)
@@ -81,18 +87,18 @@ class Store:
         tiles = (tile for query in saved for tile in from_json(Query, query).tiles)
         return {*in_runs, *(tile.sha256 for tile in tiles)} - {""}
 
-    def discard_unused(self, digests: Iterable[str]) -> int:
-        """Delete those of these originals that no photo or query names, and count them."""
-        unused = [digest for digest in digests if not self.photos.with_hash(digest)]
-        unused = sorted(set(unused) - self.probe_hashes()) if unused else []
-        if unused:
+    def release_unnamed(self, digests: Iterable[str], release: Callable[[str], None]) -> int:
+        """Release those of these originals that no photo or query names, and count them."""
+
+        def unnamed(digests: Iterable[str]) -> list[str]:
+            others = {digest for digest in digests if not self.photos.with_hash(digest)}
+            return sorted(others and others - self.probe_hashes())
+
+        if unused := unnamed(digests):
             with self.db.write():  # nothing is between its writing and its commit now
-                probes = self.probe_hashes()
-                unused = [
-                    one for one in unused if one not in probes and not self.photos.with_hash(one)
-                ]
+                unused = unnamed(unused)
                 for digest in unused:
-                    self.originals.discard(digest)
+                    release(digest)
         return len(unused)
 
     def enrolled_photos(self) -> int:
@@ -166,7 +172,7 @@ class Store:
         self.db.close()
 
     def _clear_import(self) -> None:
-        self.discard_unused(self.originals.announced())
+        self.release_unnamed(self.originals.announced(), self.originals.discard)
         self.originals.clear_staged()
 
 

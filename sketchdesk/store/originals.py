@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sketchdesk.core.files import replacing
+from sketchdesk.core.files import replacing, sync_folder
 
 
 def sha256(data: bytes) -> str:
@@ -28,8 +28,10 @@ class Originals:
 
     def __init__(self, workspace: Path) -> None:
         self.folder = workspace / "originals"
+        self.aside = self.folder / "set-aside"
         self._incoming = workspace / "incoming"
         self._announced = self._incoming / "announced"
+        self._unsynced: set[Path] = set()
 
     def path(self, digest: str) -> Path:
         return self.folder / digest[:2] / digest
@@ -46,8 +48,13 @@ class Originals:
     def discard(self, digest: str) -> None:
         """With any half-written copy of it that a crash left."""
         path = self.path(digest)
-        for file in (path, *path.parent.glob(".*.partial")):
+        for file in (path, self.aside / digest, *path.parent.glob(".*.partial")):
             file.unlink(missing_ok=True)
+
+    def set_aside(self, digest: str) -> None:
+        """For a file that the database does not know: it may be the only copy."""
+        self.aside.mkdir(exist_ok=True)
+        os.replace(self.path(digest), self.aside / digest)
 
     def stage(self, data: bytes) -> Path:
         self._incoming.mkdir(exist_ok=True)
@@ -73,9 +80,17 @@ class Originals:
         path = self.path(digest)
         path.parent.mkdir(parents=True, exist_ok=True)
         os.replace(staged, path)
+        self._unsynced.add(path.parent)
+
+    def sync(self) -> None:
+        """Before the commit that names what was admitted."""
+        while self._unsynced:
+            sync_folder(self._unsynced.pop())
+        sync_folder(self.folder)
 
     def clear_staged(self) -> None:
         shutil.rmtree(self._incoming, ignore_errors=True)
 
-    def files(self) -> Iterator[Path]:
-        return self.folder.glob("*/*")
+    def digests(self) -> Iterator[str]:
+        names = (path.name for path in self.folder.glob("??/*"))
+        return (name for name in names if re.fullmatch("[0-9a-f]{64}", name))

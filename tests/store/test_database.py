@@ -2,6 +2,7 @@ import os
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -107,3 +108,15 @@ def test_a_lost_database_is_not_taken_for_a_new_workspace(workspace, content):
     (workspace.folder / "workspace.sqlite").write_bytes(content)
     with pytest.raises(WorkspaceError, match="restore the workspace from a backup"):
         Workspace(workspace.folder)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows names a share in its path")
+def test_a_network_share_is_refused_with_the_reason(tmp_path, monkeypatch):
+    kinds = {"/": "ext4", f"{tmp_path}/nas": "cifs", f"{tmp_path}/nas/usb": "ext4"}
+    mounts = [SimpleNamespace(mountpoint=place, fstype=kind) for place, kind in kinds.items()]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    with pytest.raises(WorkspaceError, match=r"network share.*local disk"):
+        Workspace(tmp_path / "nas/w")
+    assert os.listdir(tmp_path) == []
+    for local in ("nas/usb/w", "nasty"):
+        Workspace(tmp_path / local).close()

@@ -66,6 +66,8 @@ def restore(
         extract_archive(Path(backup), staging, progress)
         with closing(Store(staging, create=False)) as store:
             matcher = ModelSet(store)
+            # Work that went on during the backup left these in it, after its database was copied.
+            store.release_unnamed(store.originals.digests(), store.originals.discard)
             store.audit.add("restore backup", printable(Path(backup).absolute()))
             applied = Expungement(store, matcher.identity).apply(receipts)
             store.outputs.note(Path(backup), BACKUP.name, Contents(gallery=True))

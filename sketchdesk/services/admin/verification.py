@@ -1,15 +1,16 @@
 """Check a whole workspace, and rebuild what can be rebuilt."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sketchdesk.core.errors import ModelError
+from sketchdesk.core.files import printable
 from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.words import counted
 from sketchdesk.services.models.model_set import ModelSet
+from sketchdesk.store.checksums import edited_tables
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
 from sketchdesk.store.reviews import review_faults
@@ -36,15 +37,15 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
     found = Verification()
     progress.report("Checking the database")
     with store.db.read():
-        found.problems += [
-            f"the database is damaged: {line}"
-            for line in store.db.column("PRAGMA integrity_check")
-            if line != "ok"
-        ]
+        found.problems += [f"the database is damaged: {line}" for line in store.db.faults()]
         if found.problems:
             return found
         progress.report("Checking the audit log")
         found.problems += [*store.audit.faults(), *store.runs.faults(), *review_faults(store.db)]
+        if edited := edited_tables(store.db):
+            found.problems.append(
+                f"another program changed these tables of the database: {', '.join(edited)}"
+            )
         if latest := store.audit.latest(limit=1):
             found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
     _check_originals(store, found, progress)
@@ -75,7 +76,8 @@ def _check_originals(store: Store, found: Verification, progress: Progress) -> N
         intact = collect(lambda photo: store.original_of(photo) is not None, photos, SILENT, "")
         for photo in (one for one, is_intact in zip(photos, intact, strict=True) if not is_intact):
             digest, kind = photo["sha256"].hex(), "linked file" if photo["linked"] else "original"
-            data = photo["source"] and read_if_intact(Path(photo["source"]), digest)
+            places = filter(None, (store.originals.aside / digest, photo["source"]))
+            data = next(filter(None, (read_if_intact(Path(one), digest) for one in places)), None)
             with store.db.write():
                 if not store.photos.with_hash(digest):  # expunged meanwhile
                     continue
@@ -135,10 +137,22 @@ def _check_derived(
 
 
 def _sweep(store: Store, found: Verification) -> None:
-    """Remove files that a crash left between their writing and their commit."""
+    """Remove half-written files. A whole original is never deleted."""
     store.clear_abandoned_import()
-    names = (path.name for path in store.originals.files())
-    count = store.discard_unused(name for name in names if re.fullmatch("[0-9a-f]{64}", name))
+    if unknown := store.release_unnamed(store.originals.digests(), store.originals.set_aside):
+        moved = (
+            f"the database does not know {counted(unknown, 'original')}, now in "
+            f"{printable(store.originals.aside)}"
+        )
+        # An interrupted search leaves its image too, but no thumbnail.
+        if store.thumbnails.is_sound(store.photos.last_key() + 1):
+            found.problems.append(
+                f"{moved}. It is older than the other files, so recent work and the end of the "
+                "log are lost: restore a later backup, or enrol those photos again"
+            )
+        else:
+            found.repaired.append(moved)
+    count = 0
     patterns = ("originals/*/.*.partial", "ensembles/.*.partial", "models/.*.partial")
     partial = [path for pattern in patterns for path in store.folder.glob(pattern)]
     with store.db.write():  # whoever writes such a file holds this lock

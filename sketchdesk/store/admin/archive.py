@@ -14,7 +14,7 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.store.folder import DATABASE, Store
 
 _MEMBER = re.compile(
-    rf"{re.escape(DATABASE)}|thumbnails\.bin|originals/[0-9a-f]{{2}}/[0-9a-f]{{64}}"
+    rf"{re.escape(DATABASE)}|thumbnails\.bin|originals/([0-9a-f]{{2}}|set-aside)/[0-9a-f]{{64}}"
     r"|templates/[a-z0-9-]+/(templates|codes)\.bin|models/[a-z0-9-]+\.onnx",
     re.ASCII,
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from sketchdesk.core.errors import WorkspaceError
+from sketchdesk.store.checksums import keep_checksums, start_checksums
 from sketchdesk.store.database import DAMAGED, Database
 from sketchdesk.store.migrations import format_2
 
@@ -29,6 +30,7 @@ def open_database(path: Path) -> Database:
         if format_of(db) != FORMAT_VERSION or db.value("PRAGMA journal_mode") != "wal":
             with FileLock(path.with_name(".create.lock")):
                 _bring_up_to_date(db)
+        keep_checksums(db)
     except BaseException:
         db.close()
         raise
@@ -45,6 +47,8 @@ def _bring_up_to_date(db: Database) -> None:
     if not version and any((folder / name).exists() for name in ("originals", "templates")):
         raise WorkspaceError(f"{db.path}: {DAMAGED}")
     db.run("PRAGMA journal_mode = WAL")  # a restored copy arrives without it
+    if version == FORMAT_VERSION:
+        return
     with db.write():
         if version:
             for newer in range(version + 1, FORMAT_VERSION + 1):
@@ -52,4 +56,5 @@ def _bring_up_to_date(db: Database) -> None:
         else:
             for part in sorted(_SCHEMA.glob("*.sql")):
                 db.run(part.read_text("utf-8"))
+        start_checksums(db)
         db.run(f"PRAGMA user_version = {FORMAT_VERSION}")

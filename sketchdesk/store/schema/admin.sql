@@ -25,3 +25,6 @@ CREATE TABLE expungements (
 );
 -- Salted hashes of expunged ids and photos.
 CREATE TABLE held_back (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- One for each table: see store/checksums.py.
+CREATE TABLE checksums (name TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from sketchdesk import Assessment
+from sketchdesk import Assessment, Case
 from sketchdesk.store.audit import os_user
 from tests.networks import write_identity_model
 from tests.support import place, read_csv, sql
@@ -47,6 +47,12 @@ def test_the_exported_log_can_be_checked_without_sketchdesk(worked, tmp_path):
         ("DELETE FROM audit WHERE number IN (5, 6)", "entries 5 to 6 are missing"),
         ("DELETE FROM audit WHERE number > 28", "reviews of run 1 differ"),
         ("UPDATE runs SET record = x'00'", "run 1 differs"),
+        ("DELETE FROM audit WHERE number = (SELECT max(number) FROM audit)", "database: audit"),
+        ("UPDATE audit SET run = NULL", "database: audit"),
+        ("UPDATE people SET name = 'x' WHERE key = 2", "database: people"),
+        ("UPDATE photos SET person = 1 WHERE key = 2", "photos"),
+        ("UPDATE cases SET number = 'C2' WHERE number = 'C1'", "database: cases"),
+        ("INSERT OR REPLACE INTO settings VALUES ('policy', '{}')", "database: settings"),
         ("DELETE FROM runs", "run 1 is in the audit log, but was deleted"),
         ("UPDATE reviews SET record = replace(record, 'flagged', 'excluded')", "reviews of run 1"),
         ("DELETE FROM reviews", "reviews of run 1 differ"),
@@ -55,8 +61,7 @@ def test_the_exported_log_can_be_checked_without_sketchdesk(worked, tmp_path):
 def test_tampering_is_named(worked, tampering, problem):
     sql(worked.folder, tampering)
     for _ in range(2):
-        (found,) = worked.verify().problems
-        assert problem in found
+        assert problem in "; ".join(worked.verify().problems)
 
 
 def derived(workspace):
@@ -115,13 +120,36 @@ def test_a_good_template_is_kept_when_nothing_can_rebuild_it(empty_workspace, sa
     assert "the thumbnail of photo 1 is damaged" in found.problems[-1]
 
 
-def test_only_strays_are_swept(worked):
+def test_a_later_edit_does_not_hide_an_outside_one(worked):
+    sql(worked.folder, "UPDATE cases SET record = json_set(record, '$.notes', 'x') WHERE key = 2")
+    worked.cases.update("C1", Case("C1", notes="y"))
+    assert "database: cases" in worked.verify().problems[0]
+
+
+def test_half_written_files_go_and_unknown_originals_are_kept(worked):
     before = set(worked.folder.glob("originals/*/*"))
     for name in (f"originals/00/{'0' * 64}", "originals/01/.a.partial", "ensembles/.b.partial"):
         (worked.folder / name).parent.mkdir(exist_ok=True)
         (worked.folder / name).write_bytes(b"stray")
-    assert worked.verify().repaired == ["3 files left by interrupted work were removed"]
-    assert set(worked.folder.glob("originals/*/*")) == before
+    found = worked.verify()
+    assert (found.problems, len(found.repaired), worked.verify().repaired) == ([], 2, [])
+    kept = worked.folder / "originals/set-aside" / ("0" * 64)
+    assert set(worked.folder.glob("originals/*/*")) == {*before, kept}
+
+
+def test_an_out_of_date_database_costs_no_original(workspace, sample, tmp_path):
+    workspace.close()
+    database = workspace.folder / "workspace.sqlite"
+    older = database.read_bytes()
+    workspace.enroll(place(sample, tmp_path / "in", {"a.jpg": 101}))
+    workspace.close()
+    newer = database.read_bytes()
+    database.write_bytes(older)
+    assert "older than the other files" in workspace.verify().problems[0]
+    workspace.close()
+    database.write_bytes(newer)
+    shutil.rmtree(tmp_path / "in")
+    assert workspace.verify().problems == []
 
 
 def test_a_damaged_model_is_named(workspace, tmp_path):

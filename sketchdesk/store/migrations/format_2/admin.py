@@ -13,5 +13,6 @@ def upgrade(db: Database) -> None:
         );
         INSERT INTO copies SELECT rowid, *, x'' FROM old_copies;
         DROP TABLE old_copies;
+        CREATE TABLE checksums (name TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;
         """
     )
