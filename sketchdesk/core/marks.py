@@ -171,8 +171,8 @@ def _opened(bits: int) -> int:
 def _phrases(text: str) -> Iterator[_Phrase]:
     text = unicodedata.normalize("NFKD", text.casefold())
     text = re.sub("[\u0300-\u036f]", "", re.sub(r"[ \t_-]+", " ", text))
-    for pattern, words in _REWORDINGS:
-        text = pattern.sub(words, text)
+    for pattern, rewording in _REWORDINGS:
+        text = pattern.sub(rewording, text)
     for entry in _NEW_ENTRY.split(text):
         phrases: list[_Phrase] = []
         for words in (run for part in _NEW_PHRASE.split(entry) for run in _runs(part)):

@@ -210,7 +210,7 @@ def _jpeg_without_end(image: Image.Image, data: bytes) -> Pixels:
         ended = data + filler + restarts + _JPEG_END
         readings.append(_pixels_of(_open(ended, "JPEG"), ended, 0))
     lacks_scans = image.info.get("progressive") and _finished(data) < 64 * len(image.getbands())
-    if lacks_scans or not np.array_equal(*readings):
+    if lacks_scans or not np.array_equal(readings[0], readings[1]):
         raise InputError("the JPEG file is damaged or incomplete")
     return readings[0]
 

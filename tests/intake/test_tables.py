@@ -63,6 +63,7 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "sep line": "sep=~\n" + CLEAN.replace(",", "~"),
     "title and total": "Photo\nExported, by, the, county\n\n" + CLEAN + ",,,\nTotal,2\n",
+    "colour codes": CLEAN.replace("Ann Lee", "\x1b[32mAnn Lee\x1b[0m"),
     "padding": CLEAN.replace(",", " , "),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "repeated header": CLEAN + CLEAN.partition("\n")[0],

@@ -224,9 +224,8 @@ class TableSetup(QStackedWidget):
         for name, box in self._options.items():
             chosen = getattr(self.options, name)
             found = choices[name].get(getattr(preview, name, None)) if chosen is None else None
-            _offer(
-                box, {None: f"{found} (found)" if found else "Automatic", **choices[name]}, chosen
-            )
+            unset = f"{found} (found)" if found else "Automatic"
+            _offer(box, {None: "UTF-8" if name == "encoding" else unset, **choices[name]}, chosen)
             box.setEnabled(bool(choices[name]))
         headers = {one: one for one in preview.headers} if preview else {}
         for name, box in self._columns.items():

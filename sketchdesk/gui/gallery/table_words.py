@@ -25,7 +25,7 @@ CHOICES: dict[str, Mapping[str, str] | Mapping[int, str]] = {
     "header_row": {0: "No header"} | {n: f"Line {n}" for n in range(1, _HEADER_LINES + 1)},
     "encoding": {
         name: f"{_SCRIPTS[name]} ({name})" if name in _SCRIPTS else name.upper()
-        for name in ("utf-8", *ENCODINGS)
+        for name in ENCODINGS
     },
     "date_order": {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"},
     "height_unit": {

@@ -19,7 +19,7 @@ Line: TypeAlias = tuple[int, list[str]]
 SEPARATORS = (",", ";", "\t", "|")
 ENCODINGS = (
     "cp1252", "utf-16", "cp1250", "cp1251", "cp850", "mac-roman", "shift-jis", "gb18030",
-    "utf-16-le",
+    "utf-16-le", "utf-8",
 )  # fmt: skip
 MOST_TEXT_BYTES = 4_000_000_000
 MOST_LINE_CHARACTERS = 100_000

@@ -12,7 +12,9 @@ Value = TypeVar("Value")
 CERTAIN = ""
 """The key of a reading that does not depend on a unit or a date order."""
 
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(  # A terminal's colour codes, control characters and format characters.
+    "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 _UNKNOWN = re.compile(
     r"[\W_0]*|x{2,}|#?n[/.]a\.?|na|nan|nat|nil|null|none|\\n|unk|unkn|unknown|missing"
     r"|tb[acd]|pending|unassigned|no id"
