@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sketchdesk.core.casework import Case
-from sketchdesk.gui.cases.table import Table
+from sketchdesk.gui.cases.table import RecordTable
 from sketchdesk.gui.common.widgets import column, label, row
 
 
@@ -19,7 +19,7 @@ class CaseList(QWidget):
         self._number = ""
         self._find = QLineEdit(placeholderText="Find a case", clearButtonEnabled=True)
         self._find.setAccessibleName("Find a case")
-        self._table = Table[Case]("Cases", "Number", "Offence")
+        self._table = RecordTable[Case]("Cases", "Number", "Offence")
         self._nothing = label("No case has those words. Try fewer.", "muted", wrap=True)
         self._nothing.hide()
         header = row(label("Cases", "title"), None, new)

@@ -16,7 +16,7 @@ from sketchdesk.reports.wording import Facts, tile_facts
 _Found: TypeAlias = tuple[Query, Facts, list[QImage]]
 
 
-class Details(Sheet):
+class DetailsSheet(Sheet):
     def __init__(self, name: str, session: Session) -> None:
         super().__init__(name)
         self._session = session

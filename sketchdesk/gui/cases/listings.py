@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
 from sketchdesk.core.queries import Query
 from sketchdesk.core.words import counted
-from sketchdesk.gui.cases.details import Details
-from sketchdesk.gui.cases.table import Line, Table, without_folders
+from sketchdesk.gui.cases.details import DetailsSheet
+from sketchdesk.gui.cases.table import Line, RecordTable, without_folders
 from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
@@ -23,7 +23,7 @@ class _Listing(QStackedWidget):
     def __init__(self, session: Session, notice: Notice, name: str) -> None:
         super().__init__()
         self._session, self._notice, self._case = session, notice, ""
-        self._details = Details(name, session)
+        self._details = DetailsSheet(name, session)
 
     def _arrange(self, name: str, listed: QLayout, title: str, hint: str) -> None:
         listed.setContentsMargins(0, 0, 0, 0)
@@ -60,7 +60,7 @@ class RunList(_Listing):
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(session, notice, "Details of the run")
         self._runs: Sequence[Line[RunSummary]] = ()
-        self._table = Table[RunSummary]("Runs", "Run", "Searched", "Status", "Images")
+        self._table = RecordTable[RunSummary]("Runs", "Run", "Searched", "Status", "Images")
         self._earlier = QCheckBox()
         self._earlier.setAccessibleName("Show earlier versions")
         self._earlier.setToolTip("Runs whose images were searched again later")
@@ -152,7 +152,7 @@ class SavedQueries(_Listing):
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(session, notice, "Details of the query")
         self._names: list[str] = []
-        self._table = Table[Query]("Saved queries", "Name", "Images")
+        self._table = RecordTable[Query]("Saved queries", "Name", "Images")
         actions = row(button("Open in Search", self._search, "primary"), None)
         hint = "On the Search page, save a query to keep its images, edits and filters here."
         self._arrange("queries", column(actions, self._table), "No saved queries", hint)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.runs import Candidate
-from sketchdesk.gui.cases.table import Table, without_folders
+from sketchdesk.gui.cases.table import RecordTable, without_folders
 from sketchdesk.gui.common.widgets import button, column, label, row
 from sketchdesk.services.search.reruns import Rerun
 
@@ -21,7 +21,9 @@ class Newcomers(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._summary = label()
-        self._table = Table[_Row]("Who is new", "Case", "Run", "Images", "Rank", "New on the list")
+        self._table = RecordTable[_Row](
+            "Who is new", "Case", "Run", "Images", "Rank", "New on the list"
+        )
         layout = column(
             row(button("Review", self._review, "primary"), self._summary, None), self._table
         )

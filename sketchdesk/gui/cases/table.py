@@ -20,7 +20,7 @@ def without_folders(names: str) -> str:
     return re.sub(r"(^|, )[^,]*[/\\]", r"\1", names)
 
 
-class Table(TextTable, Generic[Item]):
+class RecordTable(TextTable, Generic[Item]):
     opened = Signal()
     """By double click or Enter."""
 
