@@ -90,7 +90,7 @@ def fill_with_runs(folder, sketch):
         if workspace.cases.find("many"):
             return
         run = workspace.search(sketch, case=workspace.cases.create(Case("many")).number)
-        case = workspace.cases.key_of("many")
+        case, sought = workspace.cases.key_of("many"), workspace.sought.of_run(run.key).key
     store, rng = Store(folder, create=False), np.random.default_rng(0)
     with store.db.write():
         for keys in rng.integers(1, MILLION, (RUNS - 1, len(run.candidates))).tolist():
@@ -98,7 +98,7 @@ def fill_with_runs(folder, sketch):
                 replace(one, photo_key=key, person=f"P{key:07}")
                 for one, key in zip(run.candidates, keys, strict=True)
             )
-            store.runs.add(replace(run, candidates=listed), case, keys, "generated")
+            store.runs.add(replace(run, candidates=listed), case, sought, keys, "generated")
     store.close()
 
 

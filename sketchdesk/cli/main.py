@@ -9,12 +9,21 @@ from contextlib import closing
 from pathlib import Path
 
 from sketchdesk import __version__
-from sketchdesk.cli import casework, editing, enrolling, evaluating, models, searching, upkeep
+from sketchdesk.cli import (
+    casework,
+    editing,
+    enrolling,
+    evaluating,
+    models,
+    reviewing,
+    searching,
+    upkeep,
+)
 from sketchdesk.cli.context import FAILED, Commands, Context, OpenWindow, UsageError
 from sketchdesk.core.errors import explain
 from sketchdesk.core.runs import DISCLAIMER
 
-_GROUPS = (searching, enrolling, editing, models, evaluating, casework, upkeep)
+_GROUPS = (searching, enrolling, editing, models, evaluating, casework, reviewing, upkeep)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,19 +1,13 @@
-"""Cases, reviews and the audit trail."""
+"""Cases, the people they seek, and the audit trail."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, TypeAlias
 
-Mark: TypeAlias = Literal["flagged", "excluded"]
-Likeness: TypeAlias = Literal["similar", "different", "not visible"]
-Outcome: TypeAlias = Literal["lead", "no viable candidate"]
+from sketchdesk.core.queries import Tile
 
 DEFAULT_CASE = "Unfiled"
-COMPONENTS = (
-    "outline", "hair", "forehead", "brows", "eyes", "cheeks", "nose", "ears", "mouth", "chin",
-    "neck", "facial hair", "lines", "scars", "marks",
-)  # fmt: skip
+NEW_SOUGHT = 0
+"""In place of a person sought: a new one, unless the case already has this face."""
 
 
 @dataclass(frozen=True)
@@ -39,34 +33,46 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """One reviewer's view of one candidate."""
+class Identification:
+    """Who a person sought proved to be, by evidence other than their face."""
 
-    mark: Mark | None = None
-    comment: str = ""
-    checklist: Mapping[str, Likeness] = field(default_factory=dict)
+    evidence: str
+    user: str
+    time: datetime
+    person: str = ""
+    """Their id in the gallery now. This and the name are filled in on reading."""
+    name: str | None = None
 
 
 @dataclass(frozen=True)
-class Review:
-    """One reviewer's work on one run. It is final once it has an outcome."""
+class Sought:
+    """An unknown person whom a case seeks."""
 
-    run: int
-    reviewer: str
-    """The declared name."""
-    user: str
-    """The operating system's user."""
-    assessments: Mapping[int, Assessment] = field(default_factory=dict)
-    """By rank."""
-    outcome: Outcome | None = None
-    comment: str = ""
-    blind: bool = False
-    time: datetime | None = None
+    key: int
+    case: str
+    label: str
+    description: str = ""
+    identification: Identification | None = None
 
-    @property
-    def flagged(self) -> frozenset[int]:
-        """By rank."""
-        return frozenset(rank for rank, view in self.assessments.items() if view.mark == "flagged")
+
+@dataclass(frozen=True)
+class SoughtImage:
+    """One face in one picture, with the corrections that it was last searched with."""
+
+    tile: Tile
+    witness: str = ""
+    artist: str = ""
+    made: date | None = None
+    key: int = 0
+    sought: int = 0
+
+    def origin(self) -> str:
+        facts = (
+            self.witness and f"witness {self.witness}",
+            self.artist and f"artist {self.artist}",
+            self.made and f"made {self.made}",
+        )
+        return ", ".join(fact for fact in facts if fact)
 
 
 @dataclass(frozen=True)

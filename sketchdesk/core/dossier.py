@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import AuditEntry, Case, Review
+from sketchdesk.core.casework import AuditEntry, Case
+from sketchdesk.core.reviews import Review
 from sketchdesk.core.runs import Candidate, Run
 
 

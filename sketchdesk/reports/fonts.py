@@ -19,7 +19,7 @@ def font_folders() -> list[Path]:
     return [Path(str(files(package))) for package in _FONT_PACKAGES]
 
 
-def printable(text: str) -> str:
+def typesettable(text: str) -> str:
     """Spell out, as [U+202E], each character that would print as a box, hide or reorder text."""
     lines = re.split(r"\r\n?|\n", text.replace("\t", " "))
     return "\n".join(_isolated(_NOT_PLAIN.sub(_shown, line)) for line in lines)

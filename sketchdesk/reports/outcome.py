@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import Review
 from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.reviews import Review
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.core.words import counted
 from sketchdesk.reports import wording

@@ -11,12 +11,12 @@ from typing import Any, BinaryIO
 import typst
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import Review
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
+from sketchdesk.core.reviews import Review
 from sketchdesk.core.runs import DISCLAIMER, REMOVED, Candidate, Run
 from sketchdesk.reports import outcome, pictures, wording
-from sketchdesk.reports.fonts import font_folders, printable
+from sketchdesk.reports.fonts import font_folders, typesettable
 
 MOST_CARDS = 2500
 """Shared among a report's searches: each card takes about 140 kB of memory to typeset."""
@@ -146,4 +146,4 @@ def _printable(value: Any) -> Any:
         return {key: _printable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_printable(item) for item in value]
-    return printable(value) if isinstance(value, str) else value
+    return typesettable(value) if isinstance(value, str) else value

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import TypeAlias, get_args
 
-from sketchdesk.core.casework import Assessment, Likeness, Review
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.queries import MODES, Tile
+from sketchdesk.core.reviews import Assessment, Likeness, Review
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 
 Facts: TypeAlias = list[tuple[str, str]]

@@ -10,9 +10,9 @@ from zipfile import BadZipFile, ZipFile
 import xlsxwriter
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import COMPONENTS
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.reviews import COMPONENTS
 from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports import outcome, pictures, tabular, wording
 

@@ -1,6 +1,6 @@
 """The names that `import sketchdesk` offers."""
 
-from sketchdesk.core.casework import Assessment, Case, Policy
+from sketchdesk.core.casework import Case, Policy
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import (
     CancelledError,
@@ -14,6 +14,7 @@ from sketchdesk.core.errors import (
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.people import Details, Person
 from sketchdesk.core.queries import Query, Tile
+from sketchdesk.core.reviews import Assessment
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile

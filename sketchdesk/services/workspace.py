@@ -21,7 +21,9 @@ from sketchdesk.services.admin.backups import back_up, restore
 from sketchdesk.services.admin.expungement import Expungement, Receipt
 from sketchdesk.services.admin.verification import Verification, verify
 from sketchdesk.services.casework.cases import Cases
+from sketchdesk.services.casework.review_files import ReviewFiles
 from sketchdesk.services.casework.reviews import Reviews
+from sketchdesk.services.casework.sought import PeopleSought
 from sketchdesk.services.enrolment.imports import ImportReport, Imports
 from sketchdesk.services.enrolment.pipeline import Request
 from sketchdesk.services.evaluation.evaluating import Evaluating
@@ -58,6 +60,8 @@ class Workspace:
         self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
         self.imports = Imports(store)
         self.cases, self.reviews = Cases(store), Reviews(store)
+        self.sought = PeopleSought(store, self.cases)
+        self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
         self.searching = Searching(store, matcher, self.cases)
         self.exports = Exports(store, self.cases, self.gallery)
         self.models, self.trainings = matcher.identity, matcher.trainings

@@ -1,18 +1,13 @@
 """Take a person out of every table. `Eraser.erase` runs inside one write transaction."""
 
 import json
-from dataclasses import replace
 
-from sketchdesk.core.casework import Case, Review
-from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.runs import REMOVED, Candidate, Run
-from sketchdesk.core.serialisation import from_json, to_json
+from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.admin.mentions import Mentions, file_name, ids_of
 from sketchdesk.store.admin.subjects import Subject
+from sketchdesk.store.casework.erasure import SEAL_ACTIONS, erase_casework, rewrite_texts
 from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.reviews import REVIEW_ACTIONS, save_review
-from sketchdesk.store.runs import unpack_keys
 
 _PHOTO_COLUMNS = (
     "person", "reason", "sha256", "path", "source", "stamp", "claim", "points", "photo_date",
@@ -20,7 +15,7 @@ _PHOTO_COLUMNS = (
 )  # fmt: skip
 _BLANK_PHOTO = dict.fromkeys(_PHOTO_COLUMNS) | {"state": "expunged", "linked": False}
 # These entries never name anyone in the gallery, and the log's own checks need them.
-_SEALS = ("search", "redact run", "erase entries", *REVIEW_ACTIONS)
+_SEALS = ("erase entries", *SEAL_ACTIONS)
 
 
 class Eraser:
@@ -35,8 +30,8 @@ class Eraser:
         self.runs: list[int] = []
 
     def erase(self) -> None:
-        self._erase_runs()
-        self._erase_casework()
+        self.runs = erase_casework(self._store, self._people, self._photos, self._hashes)
+        rewrite_texts(self._store, lambda _, text: self.scrub(text), lambda _: True)
         self._erase_imports()
         self._erase_training_pairs()
         self._erase_audit_texts()
@@ -59,84 +54,6 @@ class Eraser:
         for rowid, path in self._db.rows("SELECT rowid, path FROM copies"):
             if self._is_named_in(path):
                 self._db.run("UPDATE copies SET path = ? WHERE rowid = ?", self.scrub(path), rowid)
-
-    def _erase_runs(self) -> None:
-        people, photos = set(self._people), set(self._photos)
-        for key, title, hashes, listed_photos, listed_people in self._db.rows(
-            "SELECT key, title, hashes, photos, people FROM runs"
-        ):
-            owners = unpack_keys(listed_people).tolist()
-            ranked = enumerate(zip(unpack_keys(listed_photos).tolist(), owners, strict=True), 1)
-            ranks = {rank for rank, (photo, owner) in ranked if photo in photos or owner in people}
-            # The title leaves out images that are switched off.
-            may_hold = " " in hashes or hashes in self._hashes or self._is_named_in(title)
-            if not (ranks or may_hold):
-                continue
-            run = self._store.runs.get(key)
-            if (redacted := self._redacted(run, ranks)) != run:
-                left = [0 if rank in ranks else owner for rank, owner in enumerate(owners, 1)]
-                self._store.runs.redact(redacted, left)
-                self._drop_assessments(key, ranks)
-                self.runs.append(key)
-
-    def _redacted(self, run: Run, ranks: set[int]) -> Run:
-        candidates = tuple(
-            Candidate(one.rank, REMOVED, None, REMOVED, None, one.score, expunged=True)
-            if one.rank in ranks
-            else one
-            for one in run.candidates
-        )
-        gone = [tile.name for tile in run.query.tiles if tile.sha256 in self._hashes]
-        notes = tuple(self.scrub(note) for note in run.notes if not note.startswith(tuple(gone)))
-        return replace(run, candidates=candidates, query=self._cleared(run.query), notes=notes)
-
-    def _cleared(self, query: Query) -> Query:
-        def cleared(tile: Tile) -> Tile:
-            if tile.sha256 in self._hashes:
-                return Tile(
-                    REMOVED, "", weight=tile.weight, enabled=tile.enabled, unlike=tile.unlike
-                )
-            return replace(tile, name=self.scrub(tile.name))
-
-        return replace(query, tiles=tuple(map(cleared, query.tiles)))
-
-    def _drop_assessments(self, run: int, ranks: set[int]) -> None:
-        for record in self._db.column("SELECT record FROM reviews WHERE run = ?", run):
-            review = from_json(Review, record)
-            kept = {rank: view for rank, view in review.assessments.items() if rank not in ranks}
-            self._redact_review(review, replace(review, assessments=kept))
-
-    def _redact_review(self, review: Review, redacted: Review) -> None:
-        if redacted != review:
-            save_review(self._db, self._store.audit, "redact review", redacted)
-
-    def _erase_casework(self) -> None:
-        for record in self._db.column("SELECT record FROM reviews"):
-            review = from_json(Review, record)
-            views = {
-                rank: replace(view, comment=self.scrub(view.comment))
-                for rank, view in review.assessments.items()
-            }
-            comment = self.scrub(review.comment)
-            self._redact_review(review, replace(review, assessments=views, comment=comment))
-        for key, record in self._db.rows("SELECT key, record FROM cases"):
-            case = from_json(Case, record)
-            case = replace(
-                case,
-                offence=self.scrub(case.offence),
-                purpose=self.scrub(case.purpose),
-                notes=self.scrub(case.notes),
-            )
-            self._db.update("cases", key, {"record": to_json(case)})
-        for rowid, name, query in self._db.rows("SELECT rowid, name, query FROM saved_queries"):
-            new_name = name if self.scrub(name) == name else f"{self.scrub(name)} {rowid}"
-            cleared = to_json(self._cleared(from_json(Query, query)))
-            self._db.run(
-                "UPDATE saved_queries SET name = ?, query = ? WHERE rowid = ?",
-                new_name,
-                cleared,
-                rowid,
-            )
 
     def _erase_imports(self) -> None:
         people, photos = to_json(self._people), to_json(self._photos)

@@ -13,10 +13,13 @@ from filelock import FileLock, Timeout
 
 from sketchdesk.core.errors import NoWorkspaceError, WorkspaceError
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.queries import Query
-from sketchdesk.core.serialisation import from_json
 from sketchdesk.store.admin.outputs import Outputs
 from sketchdesk.store.audit import AuditLog
+from sketchdesk.store.casework.candidates import CandidateTable
+from sketchdesk.store.casework.cases import CaseTable
+from sketchdesk.store.casework.reviews import ReviewTable
+from sketchdesk.store.casework.runs import RunTable
+from sketchdesk.store.casework.sought import SoughtTable
 from sketchdesk.store.database import Row
 from sketchdesk.store.guard import Guard, expungement_count
 from sketchdesk.store.migrations import open_database
@@ -24,7 +27,6 @@ from sketchdesk.store.originals import Originals, read_if_intact
 from sketchdesk.store.people import PeopleTable
 from sketchdesk.store.photos import PhotoTable
 from sketchdesk.store.rowfile import RowFile
-from sketchdesk.store.runs import RunTable
 from sketchdesk.store.scratch import clear_abandoned, scratch_folder
 from sketchdesk.store.templates import Layout, TemplateFiles
 from sketchdesk.store.volumes import is_on_network
@@ -57,7 +59,9 @@ class Store:
         self.db = open_database(folder / DATABASE)
         self.audit = AuditLog(self.db)
         self.people, self.photos = PeopleTable(self.db), PhotoTable(self.db)
-        self.runs = RunTable(self.db, self.audit)
+        self.cases, self.sought = CaseTable(self.db), SoughtTable(self.db)
+        self.runs, self.reviews = RunTable(self.db, self.audit), ReviewTable(self.db, self.audit)
+        self.candidates = CandidateTable(self.db, self.photos)
         self.originals = Originals(folder)
         self.outputs = Outputs(self.db, self.audit, self.salted)
         self.thumbnails = RowFile(folder / "thumbnails.bin", THUMBNAIL_BYTES)
@@ -81,11 +85,7 @@ class Store:
         return self.originals.read(digest) or next(filter(None, found), None)
 
     def probe_hashes(self) -> set[str]:
-        """The images of all runs and saved queries."""
-        in_runs = " ".join(self.db.column("SELECT DISTINCT hashes FROM runs")).split()
-        saved = self.db.column("SELECT query FROM saved_queries")
-        tiles = (tile for query in saved for tile in from_json(Query, query).tiles)
-        return {*in_runs, *(tile.sha256 for tile in tiles)} - {""}
+        return self.cases.image_hashes()
 
     def release_unnamed(self, digests: Iterable[str], release: Callable[[str], None]) -> int:
         """Release those of these originals that no photo or query names, and count them."""

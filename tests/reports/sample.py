@@ -8,11 +8,12 @@ from datetime import UTC, date, datetime
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sketchdesk.core.casework import Assessment, AuditEntry, Case, Review
+from sketchdesk.core.casework import AuditEntry, Case
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.files import replacing
 from sketchdesk.core.queries import Filters, Query, Tile
+from sketchdesk.core.reviews import Assessment, Review
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.reports import FORMATS, format_for
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from python_calamine import CalamineWorkbook
 
-from sketchdesk.core.casework import Assessment, Review
+from sketchdesk.core.reviews import Assessment, Review
 from tests.reports.sample import candidate, dossier, exported, named, run
 from tests.reports.test_pdf import printed, words
 from tests.reports.test_tables import sheet

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports import pdf
-from sketchdesk.reports.fonts import font_folders, printable
+from sketchdesk.reports.fonts import font_folders, typesettable
 from tests.reports import sample
 from tests.reports.sample import MARKUP, SCRIPTS, candidate, dossier, expunged, named, run
 
@@ -87,7 +87,7 @@ def test_hebrew_runs_from_right_to_left():
     ],
 )
 def test_what_cannot_be_printed_is_spelled_out(text, shown):
-    assert printable(text) == shown
+    assert typesettable(text) == shown
 
 
 def typeset_strictly(text):
@@ -106,7 +106,7 @@ def test_strict_typesetting_notices_an_empty_box():
 @given(st.lists(st.characters(max_codepoint=0xFFFF), min_size=30, max_size=60))
 def test_no_character_prints_as_an_empty_box(characters):
     spaced = " ".join(one for one in characters if unicodedata.category(one)[0] != "M")
-    assert typeset_strictly(printable(spaced)).startswith(b"%PDF")
+    assert typeset_strictly(typesettable(spaced)).startswith(b"%PDF")
 
 
 def test_long_text_stays_inside_the_margins():

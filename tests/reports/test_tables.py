@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from sketchdesk.core.casework import Review
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.reviews import Review
 from sketchdesk.core.runs import DISCLAIMER, Run
 from sketchdesk.core.serialisation import from_plain
 from sketchdesk.reports import workbook

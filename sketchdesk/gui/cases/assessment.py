@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchdesk.core.casework import COMPONENTS, Assessment, Likeness, Mark
+from sketchdesk.core.reviews import COMPONENTS, Assessment, Likeness, Mark
 from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.common.card_grid import Index
 from sketchdesk.gui.common.keys import ENTER

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, Outcome
+from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.reviews import Outcome
 from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.fields import name_box

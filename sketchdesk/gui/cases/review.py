@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
-from sketchdesk.core.casework import Outcome
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.reviews import Outcome, check_outcome
 from sketchdesk.gui.cases.dialogs import VerdictDialog
 from sketchdesk.gui.cases.review_panel import ReviewPanel
 from sketchdesk.gui.cases.review_session import ReviewSession
@@ -20,7 +20,6 @@ from sketchdesk.gui.common.widgets import (
 )
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.casework.reviews import check_outcome
 
 _WHO = (
     "Type your own name. It is logged beside your system account. "
@@ -81,7 +80,11 @@ class ReviewView(QWidget):
 
         def read(_: object) -> tuple[str, str, bool]:
             case = workspace.cases.get(workspace.cases.run(key).case)
-            return case.number, workspace.reviews.usual_reviewer(case), workspace.reviews.begun(key)
+            return (
+                case.number,
+                workspace.reviews.usual_reviewer(case),
+                bool(workspace.reviews.of_runs([key])),
+            )
 
         self._session.jobs.start(
             self, read, self._take_run, failed=self._notice.fail, lane=Lane.WRITE, key="read"
@@ -163,7 +166,7 @@ class ReviewView(QWidget):
             self._show(sitting, None if self._blind.isChecked() else self._bench.rank)
             self._bench.setFocus()
             if not sitting.blind:
-                unblind, who = self._session.workspace.reviews.unblind, (self._key, self._reviewer)
+                unblind, who = self._session.workspace.reviews.look, (self._key, self._reviewer, ())
                 self._session.jobs.start(self, lambda _: unblind(*who), lane=Lane.WRITE)
             elif not sitting.review.outcome:
                 self._notice.inform(
@@ -208,7 +211,7 @@ class ReviewView(QWidget):
         self._notice.clear()
         if sitting := self._bench.sitting:
             try:
-                check_outcome(sitting.review, outcome)
+                check_outcome(outcome, flagged=bool(sitting.review.flagged))
             except InputError as error:
                 self._notice.fail(str(error))
                 self._bench.setFocus()

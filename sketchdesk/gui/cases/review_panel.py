@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchdesk.core.casework import Assessment
+from sketchdesk.core.reviews import Assessment
 from sketchdesk.gui.cases.assessment import AssessmentPanel
 from sketchdesk.gui.cases.comparison import Comparison
 from sketchdesk.gui.cases.review_session import ReviewSession

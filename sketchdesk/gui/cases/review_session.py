@@ -1,10 +1,11 @@
 """One reviewer at work on one run. All that is said of a candidate is worded here, so that blind
 mode has one place to hide it."""
 
+import random
 from dataclasses import replace
 from string import ascii_uppercase
 
-from sketchdesk.core.casework import Assessment, Mark, Review
+from sketchdesk.core.reviews import Assessment, Mark, Review
 from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.reports.wording import remark
@@ -23,7 +24,8 @@ class ReviewSession:
         self.others: list[Review] = reviews.others(run.key, reviewer)
         self.blind = False
         self.saw_ranks = False
-        self._shuffled = reviews.blind_order(run, reviewer)
+        self._shuffled = [one.rank for one in run.candidates]
+        random.Random(f"{run.key} {reviewer.casefold()}").shuffle(self._shuffled)
         self._places = {rank: place for place, rank in enumerate(self._shuffled)}
         self._history: list[tuple[int, Assessment]] = []
 

@@ -1,10 +1,9 @@
 """Finished reviews, a column each."""
 
-from sketchdesk.core.casework import Assessment
+from sketchdesk.core.reviews import Assessment
 from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.cases.sheet import html_table
 from sketchdesk.reports.wording import checklist_facts, review_facts
-from sketchdesk.services.casework.reviews import agree
 
 _FACTS = ("Reviewer", "Verdict", "Comment", "Blind", "System user", "Time")
 
@@ -24,7 +23,7 @@ def verdicts_html(sitting: ReviewSession) -> str:
 def _agreement(sitting: ReviewSession) -> str:
     if not sitting.others:
         return "Your verdict is recorded. For a second opinion, choose Change reviewer."
-    if agree([sitting.review, *sitting.others]):
+    if all(one.flagged == sitting.review.flagged for one in sitting.others):
         return "The reviewers reached the same verdict."
     return "The reviewers differ in their verdicts, or in whom they flagged."
 

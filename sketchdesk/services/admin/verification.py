@@ -13,7 +13,6 @@ from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.store.checksums import edited_tables
 from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
-from sketchdesk.store.reviews import review_faults
 
 _BATCH = 2000
 _REBUILD_BATCH = 64
@@ -41,7 +40,7 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
         if found.problems:
             return found
         progress.report("Checking the audit log")
-        found.problems += [*store.audit.faults(), *store.runs.faults(), *review_faults(store.db)]
+        found.problems += [*store.audit.faults(), *store.runs.faults(), *store.reviews.faults()]
         if edited := edited_tables(store.db):
             found.problems.append(
                 f"another program changed these tables of the database: {', '.join(edited)}"

@@ -1,69 +1,56 @@
 """Cases, with their runs and saved queries."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, SoughtImage
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.core.queries import Query, Tile
+from sketchdesk.core.reviews import Verdict
 from sketchdesk.core.runs import Run
-from sketchdesk.core.serialisation import from_json, to_json
+from sketchdesk.services.casework.filing import check_open, images_of_runs, refile
+from sketchdesk.services.casework.second_review import check_second_review
 from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.gallery.browsing import read_people
 from sketchdesk.services.policy import read_policy
+from sketchdesk.store.casework.runs import RunRow
 from sketchdesk.store.folder import Store
-
-_VERDICTS = (
-    "(SELECT count(*) FROM reviews WHERE run = runs.key "
-    "AND json_extract(reviews.record, '$.outcome') IS NOT NULL)"
-)
 
 
 @dataclass(frozen=True)
-class RunSummary:
-    key: int
-    time: datetime
-    title: str
-    superseded: bool
-    """A later run of the case used the same images."""
+class RunSummary(RunRow):
     verdicts: int
 
 
 class Cases:
     def __init__(self, store: Store) -> None:
-        self._store, self._db = store, store.db
+        self._store, self._db, self._table = store, store.db, store.cases
 
     def all(self) -> list[Case]:
         """The default case, then the newest first."""
-        records = self._db.column("SELECT record FROM cases ORDER BY key = 1 DESC, key DESC")
-        return [from_json(Case, record) for record in records]
+        return list(self._table.all().values())
 
     def find(self, number: str) -> Case | None:
-        record = self._db.value("SELECT record FROM cases WHERE number = ?", number.strip())
-        return from_json(Case, record) if record else None
+        key = self._table.find(number)
+        return self._table.get(key) if key else None
 
     def get(self, number: str) -> Case:
-        return from_json(
-            Case, self._db.value("SELECT record FROM cases WHERE key = ?", self.key_of(number))
-        )
+        return self._table.get(self.key_of(number))
 
     def key_of(self, number: str, *, create: bool = False) -> int:
         if create:
             with self._db.write():
-                if self.find(number) is None:
+                if self._table.find(number) is None:
                     self.create(Case(number))
-        key: int | None = self._db.value("SELECT key FROM cases WHERE number = ?", number.strip())
-        if key is None:
-            raise InputError(f"there is no case {number!r}")
-        return key
+        return self._table.key_of(number)
 
     def create(self, case: Case) -> Case:
         with self._db.write():
             case = self._with_free_number(case, None)
-            key = self._db.insert("cases", number=case.number, record=to_json(case))
-            self._store.audit.add("open case", case.in_words(), case=key)
+            self._store.audit.add("open case", case.in_words(), case=self._table.add(case))
         return case
 
     def update(self, number: str, case: Case) -> Case:
@@ -73,43 +60,109 @@ class Cases:
                 raise InputError(
                     "the default case cannot be changed: move its runs to a case of their own"
                 )
-            case = self._with_free_number(case, before)
+            case = self._with_free_number(case, key)
             if case.closed and not before.closed:
-                self.check_reviewed([one.key for one in self.runs(number) if not one.superseded])
-            self._db.update("cases", key, {"number": case.number, "record": to_json(case)})
+                check_second_review(self._store, [one.key for one in self.runs(number)])
+            self._table.update(key, case)
             self._store.audit.add("edit case", case.in_words(), case=key)
         return case
 
-    def runs(self, number: str, *, limit: int = -1) -> list[RunSummary]:
+    def runs(self, number: str, *, sought: int | None = None, limit: int = -1) -> list[RunSummary]:
         """The newest first."""
-        rows = self._db.rows(
-            f"SELECT key, time, title, superseded, {_VERDICTS} FROM runs WHERE case_key = ? "
-            "ORDER BY key DESC LIMIT ?",
-            self.key_of(number),
-            limit,
+        with self._db.read():
+            case, table = self.key_of(number), self._store.runs
+            rows = (
+                table.rows("sought", sought, limit)
+                if sought
+                else table.rows("case_key", case, limit)
+            )
+            verdicts = self._store.reviews.of(Verdict, list({one.sought for one in rows}))
+        counts = Counter(
+            (one.sought, run) for one in verdicts if not one.adjudication for run in one.runs
         )
-        return [
-            RunSummary(key, datetime.fromisoformat(time), title, bool(old), verdicts)
-            for key, time, title, old, verdicts in rows
-        ]
+        return [RunSummary(**vars(one), verdicts=counts[one.sought, one.key]) for one in rows]
 
     def run(self, key: int) -> Run:
         """As it was when it ran, unless an expungement has changed it."""
         return self._store.runs.get(key)
 
+    def file_run(
+        self, run: Run, owners: Sequence[int], summary: str, sought: int | str | None = None
+    ) -> Run:
+        """Freeze a run under its case and a person sought, both of which are added if need be.
+
+        `sought` is a key or a label. With none, it is whoever has this face already; or else the
+        only person whom the case seeks; or else a new one.
+        """
+        with self._db.write():
+            self.keep_originals(run.query)
+            case, table = self.key_of(run.case, create=True), self._store.sought
+            tiles = table.showing(run.query)
+            whom = table.choose(case, tiles, sought)
+            for tile in tiles:
+                table.keep_image(whom, SoughtImage(tile))
+            key = self._store.runs.add(run, case, whom, owners, summary)
+            return replace(run, key=key, sought=table.get(whom).label)
+
+    def related_runs(self, key: int) -> list[int]:
+        """This run, and the others of its person sought that share an image with it."""
+        with self._db.read():
+            tiles = self._store.sought.showing(self.run(key).query)
+            rows = self._store.runs.rows("sought", self._store.runs.sought_of(key))
+        hashes = {tile.sha256 for tile in tiles}
+        return sorted(one.key for one in rows if one.key == key or one.hashes & hashes)
+
+    def move_run(self, key: int, number: str, sought: int | str | None = None) -> None:
+        """With its related runs, so that no sketch stays behind in the wrong case.
+
+        Later searches of an unfiled image may be for another case, so they stay unfiled.
+        """
+        with self._db.write():
+            is_unfiled = self.run(key).case == DEFAULT_CASE
+            related = [one for one in self.related_runs(key) if one <= key or not is_unfiled]
+            self.move_runs(related, number, sought)
+
+    def move_runs(self, keys: Sequence[int], number: str, sought: int | str | None = None) -> None:
+        """Exactly these runs, with their images and the marks that were made on them."""
+        with self._db.write():
+            groups: dict[int, list[int]] = {}
+            for key in sorted(set(keys)):
+                groups.setdefault(self._store.runs.sought_of(key), []).append(key)
+            for source, runs in groups.items():
+                check_open(self.get(self._store.sought.get(source).case))
+                images = images_of_runs(self._store, source, runs)
+                target = self.destination(number, source, images, sought)
+                refile(self._store, source, target, runs, images)
+
+    def destination(
+        self, number: str, source: int, images: Sequence[SoughtImage], sought: int | str | None
+    ) -> int:
+        """The person sought whom these images of another go to."""
+        key = self.key_of(number, create=True)
+        check_open(case := self._table.get(key))
+        if read_policy(self._store).require_case and case.number == DEFAULT_CASE:
+            raise PolicyError("this workspace's policy requires a case number for every search")
+        if sought == NEW_SOUGHT and self._store.sought.case_of(source) == key:
+            return self._store.sought.add(key)
+        table, tiles = self._store.sought, [image.tile for image in images]
+        return table.wanted(key, sought) or table.choose(key, tiles, sought)
+
     def person_at(self, run: Run, rank: int) -> Person:
-        """As they are now. Their id may have changed since, and even gone to someone else."""
-        return read_people(self._store, [self._person_key(run, rank)])[0]
+        """Whoever has that rank's photo now. Their id may have changed since."""
+        return self.person_with(run.at(rank).photo_key or 0)
+
+    def person_with(self, photo: int) -> Person:
+        with self._db.read():
+            if not (owner := self._store.candidates.owners([photo]).get(photo)):
+                raise InputError("this candidate was expunged")
+            return read_people(self._store, [owner])[0]
 
     def photos_of(self, run: Run, rank: int) -> list[Photo]:
-        """The photo that was ranked, even if it is removed now, then the person's other photos."""
-        key = run.candidates[rank - 1].photo_key
-        photos = self._store.photos.where(
-            "(photos.key = ? AND state != 'expunged') OR (person = ? AND state = 'enrolled')",
-            key,
-            self._person_key(run, rank),
-        )
-        return sorted(photos, key=lambda one: (one.key != key, one.photo_date or date.max))
+        return self.photos_beside(run.at(rank).photo_key or 0)
+
+    def photos_beside(self, photo: int) -> list[Photo]:
+        """This photo, even if it is removed now, then its person's other photos by date."""
+        return self._store.candidates.photos_beside(photo)
 
     def portraits(self, query: Query, scale: float) -> list[Pixels | None]:
         """The face in each image of a stored query; None where it is gone or has no face."""
@@ -122,38 +175,14 @@ class Cases:
 
         return [portrait(tile) for tile in self.restore(query).tiles]
 
-    def move_run(self, key: int, number: str) -> None:
-        """Earlier runs of the same images go with it: they are its edits."""
-        with self._db.write():
-            own, target = self.get(self.run(key).case), self.key_of(number, create=True)
-            for case in (own, self.get(number)):
-                if case.closed:
-                    raise InputError(f"case {case.number} is closed: reopen it first")
-            if read_policy(self._store).require_case and self.get(number).number == DEFAULT_CASE:
-                raise PolicyError("this workspace's policy requires a case number for every search")
-            ((source, hashes),) = self._db.rows(
-                "SELECT case_key, hashes FROM runs WHERE key = ?", key
-            )
-            for moved in self._db.column(
-                "SELECT key FROM runs WHERE case_key = ? AND hashes = ? AND key <= ?",
-                source,
-                hashes,
-                key,
-            ):
-                self._db.update("runs", moved, {"case_key": target, "superseded": False})
-                if source != target:  # the old case's disclosure must show that it had this run
-                    self._store.audit.add("move run", f"run {moved} to another case", case=source)
-                self._store.audit.add("move run", f"run {moved} to case {number}", run=moved)
-            self._store.runs.mark_superseded(target, hashes)
-
     def restore(self, query: Query) -> Query:
-        """A stored query with its images' bytes. An image that is gone is switched off."""
+        """A stored query with its images' bytes."""
+        return replace(query, tiles=tuple(map(self.restore_tile, query.tiles)))
 
-        def filled(tile: Tile) -> Tile:
-            data = self._store.original(tile.sha256) if tile.sha256 else None
-            return replace(tile, data=data) if data else replace(tile, enabled=False)
-
-        return replace(query, tiles=tuple(map(filled, query.tiles)))
+    def restore_tile(self, tile: Tile) -> Tile:
+        """An image that is gone is switched off."""
+        data = self._store.original(tile.sha256) if tile.sha256 else None
+        return replace(tile, data=data) if data else replace(tile, enabled=False)
 
     def is_held_back(self, tile: Tile) -> bool:
         """Whether this image is a photo that was expunged."""
@@ -174,37 +203,16 @@ class Cases:
         with self._db.write():
             key = self.key_of(number, create=True)
             self.keep_originals(query)
-            self._db.run(
-                "INSERT OR REPLACE INTO saved_queries VALUES (?, ?, ?)",
-                key,
-                name.strip(),
-                to_json(query),
-            )
+            self._table.save_query(key, name.strip(), query)
             self._store.audit.add("save query", name.strip(), case=key)
 
     def saved_queries(self, number: str) -> dict[str, Query]:
-        rows = self._db.rows(
-            "SELECT name, query FROM saved_queries WHERE case_key = ?", self.key_of(number)
-        )
-        return {name: from_json(Query, query) for name, query in rows}
+        return self._table.saved_queries(self.key_of(number))
 
-    def check_reviewed(self, runs: list[int]) -> None:
-        if not read_policy(self._store).require_second_review:
-            return
-        finished = f"SELECT {_VERDICTS} FROM runs WHERE key = ?"
-        if lacking := [key for key in runs if (self._db.value(finished, key) or 0) < 2]:
-            which = f"run {lacking[0]}" if lacking[0] else "a search of a folder"
-            raise PolicyError(
-                f"this workspace's policy requires two reviewers' verdicts, which {which} lacks"
-            )
-
-    def _person_key(self, run: Run, rank: int) -> int:
-        return self._store.people.survivor(int(self._store.runs.people(run.key)[rank - 1]))
-
-    def _with_free_number(self, case: Case, own: Case | None) -> Case:
+    def _with_free_number(self, case: Case, own: int | None) -> Case:
         number = case.number.strip()
         if not number:
             raise InputError("a case needs a number")
-        if self.find(number) not in (None, own):
+        if self._table.find(number) not in (None, own):
             raise InputError(f"there is already a case {number!r}")
         return replace(case, number=number)

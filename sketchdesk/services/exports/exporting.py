@@ -19,13 +19,13 @@ from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.reports import format_for
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.casework.cases import Cases
+from sketchdesk.services.casework.reviews import Reviews
 from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.search.targets import FolderTarget
 from sketchdesk.store.admin.outputs import Contents
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
-from sketchdesk.store.reviews import reviews_of_runs
 
 
 def method_texts() -> dict[str, Any]:
@@ -35,6 +35,7 @@ def method_texts() -> dict[str, Any]:
 class Exports:
     def __init__(self, store: Store, cases: Cases, gallery: Gallery) -> None:
         self._store, self._cases, self._gallery = store, cases, gallery
+        self._reviews = Reviews(store)
 
     def check(self, path: str | Path) -> None:
         """Fail before slow work, if this file cannot be written."""
@@ -49,7 +50,7 @@ class Exports:
         progress: Progress = SILENT,
     ) -> None:
         """These runs of one case, in the format that the suffix names."""
-        self._cases.check_reviewed([run.key for run in runs])
+        self._reviews.check_second_review([run.key for run in runs])
         self._write(
             (self._cases.run(run.key) if run.key else run for run in runs),
             Path(path),
@@ -63,7 +64,7 @@ class Exports:
         case, summaries = self._cases.get(number), self._cases.runs(number)[::-1]
         if case.number == DEFAULT_CASE:
             raise InputError("the default case holds unrelated searches: export one run of it")
-        self._cases.check_reviewed([one.key for one in summaries if not one.superseded])
+        self._reviews.check_second_review([one.key for one in summaries])
         self._write(
             (self._cases.run(one.key) for one in summaries),
             Path(path),
@@ -102,7 +103,7 @@ class Exports:
         dossier = Dossier(
             self._cases.find(runs[0].case) or Case(runs[0].case),
             tuple(runs),
-            tuple(reviews_of_runs(self._store.db, keys)),
+            tuple(self._reviews.of_runs(keys)),
             tuple(self._store.audit.about(case_key, keys)),
             os_user(),
             now(),

@@ -162,9 +162,7 @@ class Searching:
 
     def _keep(self, run: Run, owners: Sequence[int]) -> Run:
         run = with_frequent_marked(self._store.db, run, owners)
-        self._cases.keep_originals(run.query)
-        case = self._cases.key_of(run.case, create=True)
-        return self._store.runs.add(run, case, owners, _summary(run))
+        return self._cases.file_run(run, owners, _summary(run))
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())

@@ -45,7 +45,7 @@ def test_the_exported_log_can_be_checked_without_sketchdesk(worked, tmp_path):
         ("UPDATE audit SET time = '2001' WHERE number = 5", "entry 5 breaks the chain"),
         ("UPDATE audit SET chain = 'x', salt = 7, digest = 1 WHERE number = 30", "30 breaks"),
         ("DELETE FROM audit WHERE number IN (5, 6)", "entries 5 to 6 are missing"),
-        ("DELETE FROM audit WHERE number > 28", "reviews of run 1 differ"),
+        ("DELETE FROM audit WHERE number > 28", "the reviews differ"),
         ("UPDATE runs SET record = x'00'", "run 1 differs"),
         ("DELETE FROM audit WHERE number = (SELECT max(number) FROM audit)", "database: audit"),
         ("UPDATE audit SET run = NULL", "database: audit"),
@@ -54,8 +54,8 @@ def test_the_exported_log_can_be_checked_without_sketchdesk(worked, tmp_path):
         ("UPDATE cases SET number = 'C2' WHERE number = 'C1'", "database: cases"),
         ("INSERT OR REPLACE INTO settings VALUES ('policy', '{}')", "database: settings"),
         ("DELETE FROM runs", "run 1 is in the audit log, but was deleted"),
-        ("UPDATE reviews SET record = replace(record, 'flagged', 'excluded')", "reviews of run 1"),
-        ("DELETE FROM reviews", "reviews of run 1 differ"),
+        ("UPDATE worksheets SET record = replace(record, 'flagged', 'excluded')", "worksheet 1"),
+        ("DELETE FROM worksheets", "the reviews differ"),
     ],
 )
 def test_tampering_is_named(worked, tampering, problem):

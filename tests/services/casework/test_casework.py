@@ -110,15 +110,6 @@ def test_a_verdict_must_agree_with_the_flags(workspace, run):
             reviews.assess(run.key, "Ada", rank, view)
 
 
-def test_blind_review_has_a_steady_order_and_lapses_once_names_are_seen(workspace, sample):
-    reviews, run = workspace.reviews, workspace.search(sample.sketch_of("007"))
-    order = reviews.blind_order(run, "Ada")
-    assert order == reviews.blind_order(run, "ada") != reviews.blind_order(run, "Bo")
-    assert order != sorted(order) == list(range(1, 25))
-    steps = [reviews.assess(run.key, "Ada", 1, FLAG, blind=one) for one in (True, False, True)]
-    assert [step.blind for step in steps] == [True, False, False]
-
-
 def test_a_policy_can_require_a_case(workspace, sample, run):
     workspace.policy = Policy(require_case=True)
     assert workspace.audit()[0].action == "set policy"

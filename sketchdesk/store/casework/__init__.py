@@ -1,0 +1,1 @@
+"""Cases, people sought, frozen runs and reviews."""
