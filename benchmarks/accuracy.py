@@ -73,7 +73,6 @@ def with_top_covered(path):
 
 def with_model(args, workspace):
     workspace.models.add(args.model)
-    workspace.maintain()
     show("    the identity model", workspace.models.all()[0].status)
 
 

@@ -17,7 +17,7 @@ def options(description, *parts):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder with cufsf, lfw and the other sets")
     parser.add_argument("--peer", type=lambda path: Peer(Path(path)), help="see benchmarks/peer.py")
-    parser.add_argument("--model", type=Path, help="an identity model; see benchmarks/dlib_onnx.py")
+    parser.add_argument("--model", type=Path, help="a network to add, such as dlib's .dat file")
     parser.add_argument("--work", type=Path, default=Path("build/benchmarks"))
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)

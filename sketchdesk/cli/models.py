@@ -24,7 +24,11 @@ def register(commands: Commands) -> None:
     models = commands.group("models", list_models, "list, download and add models")
     models.add("list", list_models, "list the models")
     for name, metavar, summary in (
-        ("add", "SOURCE", "add a face-recognition network from a manifest or a folder"),
+        (
+            "add",
+            "SOURCE",
+            "add a network: dlib's .dat or .dat.bz2, a manifest, or a folder",
+        ),
         ("download", "PRESET", "download a preset, such as sface, and add it"),
     ):
         parser = models.add(name, add, summary)
@@ -60,8 +64,9 @@ def train(context: Context) -> int:
     trial = workspace.trainings.trial(
         args.pairs, person_from=args.person_from, progress=context.progress
     )
-    training = trial.training if args.dry_run else workspace.trainings.adopt(trial)
-    workspace.maintain(context.progress)
+    training = (
+        trial.training if args.dry_run else workspace.trainings.adopt(trial, context.progress)
+    )
     unpaired = trial.solved.unpaired
     lines = [
         *_training_lines(training),
@@ -74,7 +79,7 @@ def train(context: Context) -> int:
 
 
 def list_models(context: Context) -> None:
-    from sketchdesk.services.models.added_networks import presets
+    from sketchdesk.services.models.network_files import presets
 
     workspace = context.workspace(create=True)
     added = [
@@ -85,9 +90,7 @@ def list_models(context: Context) -> None:
     lines = [f"Built in: {workspace.builtin_model}"]
     lines += [f"Added: {one.manifest.name}: {one.status}" for one in added]
     lines += [line for one in trained for line in _training_lines(one)]
-    lines += [
-        f"Preset: {name} ({one.hub or 'for your own ONNX file'})" for name, one in presets().items()
-    ]
+    lines += [f"Preset: {name} ({one.hub or one.file})" for name, one in presets().items()]
     context.show(
         {
             "builtin": workspace.builtin_model,
@@ -102,7 +105,6 @@ def list_models(context: Context) -> None:
 def add(context: Context) -> None:
     args, workspace = context.args, context.workspace(create=True)
     workspace.models.add(args.source, preset=args.preset, progress=context.progress)
-    workspace.maintain(context.progress)
     list_models(context)
 
 

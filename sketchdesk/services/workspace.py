@@ -188,6 +188,10 @@ class Workspace:
         """Index, calibrate and refit whatever is out of date. Searches go on meanwhile."""
         self._matcher.maintain(progress, recalibrate=recalibrate)
 
+    def pending(self) -> bool:
+        """Whether `maintain` has slow work to do, which a search might have to wait for."""
+        return self._matcher.pending()
+
     def warm_up(self) -> None:
         """Load the networks and adapt them to the gallery, so that the next search need not."""
         load_finder()

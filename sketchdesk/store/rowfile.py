@@ -4,6 +4,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +21,15 @@ class RowFile:
     The file never shrinks, since Windows cannot truncate a file that is mapped.
     """
 
-    def __init__(self, path: Path, width: int, *, checked: bool = True) -> None:
-        self.path, self.width = path, width
+    def __init__(
+        self, path: Path, width: int, *, checked: bool = True, mapped: bool = True
+    ) -> None:
+        self.path, self.width, self._may_map = path, width, mapped
         self._stride = width + _CHECK_BYTES * checked
         self.close()
 
     def __len__(self) -> int:
-        return self._state()[1] // self._stride
+        return self.stamp()[1] // self._stride
 
     def mapped(self) -> Matrix:
         """Every row, as int8, without reading any."""
@@ -34,17 +37,15 @@ class RowFile:
 
     def read(self, keys: Vector) -> Matrix:
         """A copy of these rows; zeros for those past the end."""
-        if len(self) * self._stride > _LARGE_BYTES:
-            return self._read_singly(keys)
-        rows = self.mapped()
-        inside = keys < len(rows)
-        if inside.all():
-            return rows[keys]
-        found = np.zeros((len(keys), self.width), np.int8)
-        found[inside] = rows[keys[inside]]
-        return found
+        return self._read(keys)[:, : self.width]
 
-    def write(self, rows: Mapping[int, bytes]) -> None:
+    def read_checked(self, keys: Vector) -> tuple[Matrix, Vector]:
+        """The same; and whether each row was written and still has its checksum."""
+        whole = self._read(keys)
+        rows, checks = whole[:, : self.width], whole[:, self.width :].view("<u4")[:, 0]
+        return rows, checks == np.fromiter(map(zlib.crc32, rows), np.uint32, len(rows))
+
+    def write(self, rows: Mapping[int, bytes], *, flush: bool = True) -> None:
         """Shorter rows are padded with zeros, so b"" wipes one."""
         if not rows:
             return
@@ -56,35 +57,43 @@ class RowFile:
                 check = zlib.crc32(padded) if row else 0
                 file.seek(key * self._stride)
                 file.write((padded + check.to_bytes(_CHECK_BYTES, "little"))[: self._stride])
-            file.flush()
-            os.fsync(file.fileno())
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
 
     def wipe(self, keys: Iterable[int], *, beyond: int) -> None:
         """These rows, and all from `beyond` on; also one that the file ends in the middle of."""
-        end = -(-self._state()[1] // self._stride)
+        end = -(-self.stamp()[1] // self._stride)
         self.write({key: b"" for key in (*keys, *range(beyond, end)) if key < end})
 
     def is_sound(self, key: int) -> bool:
-        """Whether the row was written and still has its checksum."""
-        rows = self._whole_rows()
-        if key >= len(rows):
-            return False
-        row = rows[key].tobytes()
-        return zlib.crc32(row[: self.width]) == int.from_bytes(row[self.width :], "little")
+        return bool(self.read_checked(np.array([key]))[1][0])
 
-    def close(self) -> None:
-        self._map: tuple[tuple[int, int], Matrix] = (0, 0), np.zeros((0, self._stride), np.int8)
-
-    def _state(self) -> tuple[int, int]:
+    def stamp(self) -> tuple[int, ...]:
+        """Changes when the file is written to, cut, replaced or deleted."""
         try:
             status = self.path.stat()
         except FileNotFoundError:
             return 0, 0
-        return status.st_ino, status.st_size
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def close(self) -> None:
+        self._map: tuple[tuple[int, ...], Matrix] = (0, 0), np.zeros((0, self._stride), np.int8)
+
+    def _read(self, keys: Vector) -> Matrix:
+        if not self._may_map or self.stamp()[1] > _LARGE_BYTES:
+            return self._read_singly(keys)
+        rows = self._whole_rows()
+        inside = keys < len(rows)
+        if inside.all():
+            return rows[keys]
+        found = np.zeros((len(keys), self._stride), np.int8)
+        found[inside] = rows[keys[inside]]
+        return found
 
     def _whole_rows(self) -> Matrix:
         """Touching an old map of a file that was cut short would kill the program."""
-        state, (mapped_at, rows) = self._state(), self._map
+        state, (mapped_at, rows) = self.stamp()[:2], self._map
         if state != mapped_at:
             shape = state[1] // self._stride, self._stride
             rows = (
@@ -97,11 +106,11 @@ class RowFile:
 
     def _read_singly(self, keys: Vector) -> Matrix:
         """Scattered reads through the map would pull in, and keep, far more than their rows."""
-        found = np.zeros((len(keys), self.width), np.int8)
-        with open(self.path, "rb", buffering=0) as file:
+        found = np.zeros((len(keys), self._stride), np.int8)
+        with suppress(FileNotFoundError), open(self.path, "rb", buffering=0) as file:
             if sys.platform == "linux":  # the disk then fetches uncached rows side by side
                 for start in (keys * self._stride).tolist():
-                    os.posix_fadvise(file.fileno(), start, self.width, os.POSIX_FADV_WILLNEED)
+                    os.posix_fadvise(file.fileno(), start, self._stride, os.POSIX_FADV_WILLNEED)
             for key, row in zip(keys.tolist(), found, strict=True):
                 file.seek(key * self._stride)
                 file.readinto(row.data)

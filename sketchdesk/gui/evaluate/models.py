@@ -12,7 +12,8 @@ from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, panel, row
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.models.added_networks import AddedModel, presets
+from sketchdesk.services.models.added_networks import AddedModel
+from sketchdesk.services.models.network_files import presets
 
 _SFACE = "sface"
 _BUILT_IN = "Trained on sketches and photos, and shipped with SketchDesk. Best always uses it."

@@ -1,9 +1,12 @@
 """Searching by MCCA or one of its baselines, on HOG and MLBP. Several images' scores are summed."""
 
+import zlib
+
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Vector
 from sketchdesk.core.progress import Progress
+from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.features.hog_lbp import feature_weights, hog_lbp
 from sketchdesk.matching.methods.baselines import BASELINES, Embedder
@@ -11,7 +14,17 @@ from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.compound import tile_weights
 from sketchdesk.matching.methods.mcca import Ensemble, train_mcca
 from sketchdesk.matching.methods.mcca_pairs import paper_features
-from sketchdesk.matching.methods.method import Method, References, Request, Score, TrainingSet
+from sketchdesk.matching.methods.method import (
+    Description,
+    Method,
+    References,
+    Request,
+    Score,
+    TrainingSet,
+)
+
+_LEVELS = 32767
+"""Embeddings lie from -1 to 1, and are kept in 16 bits: with 8, close candidates change places."""
 
 
 def _fit_mcca(references: References, progress: Progress) -> Score:
@@ -75,16 +88,24 @@ def _features(training: TrainingSet, progress: Progress) -> tuple[Matrix, Matrix
 
 def _scoring(method: Method, model: Embedder, references: References, source: str) -> Score:
     def describe(crops: list[Pixels]) -> Matrix:
-        return model.embed_photos(np.array([hog_lbp(crop) for crop in crops]))
+        embedded = model.embed_photos(np.array([hog_lbp(crop) for crop in crops]))
+        return np.asarray(np.rint(embedded * _LEVELS), np.int16)
+
+    # One fixed picture's embedding tells models apart, whatever their kind.
+    (sample,) = describe(
+        [np.random.default_rng(0).integers(256, size=(HEAD.height, HEAD.width), dtype=np.uint8)]
+    )
+    version = f"{source} {zlib.crc32(sample)}"
+    description = Description(method.key, version, len(sample), np.int16, describe)
 
     def score(request: Request) -> PhotoScores:
         keys, owners = references.scorer.nearest(request.probes, request.top)
-        photos = references.described(describe, keys, request.progress)
+        photos = references.described(description, keys, request.progress)
         probes = np.array([_embedded(model, probe) for probe in request.probes])
         return PhotoScores(
             keys,
             owners,
-            photos @ probes.T * tile_weights(request.probes),
+            photos @ probes.T / _LEVELS * tile_weights(request.probes),
             versions={method.key: source},
             notes=[f"{method.title} used {source}."],
         )

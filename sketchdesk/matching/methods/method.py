@@ -33,6 +33,23 @@ class TrainingSet:
     """The ensemble that was saved for this method, or else the one that `fit` makes."""
 
 
+@dataclass(frozen=True)
+class Description:
+    """What a method makes of each gallery photo: `length` numbers of one kind."""
+
+    name: str
+    version: str
+    """Changes whenever `describe` would answer otherwise."""
+    length: int
+    kind: type[np.generic]
+    describe: Callable[[list[Pixels]], Matrix]
+    """From aligned faces."""
+
+
+Saving = Callable[[Description, Vector, Callable[[Vector], Matrix]], Matrix]
+"""Gives the rows of these keys, and makes only those that it has not saved."""
+
+
 @dataclass(eq=False)
 class References:
     """One state of a gallery that is not empty, as the methods see it."""
@@ -46,6 +63,9 @@ class References:
     """Of the models in `fusion`."""
     notes: Sequence[str] = ()
     """About those models."""
+    faults: Callable[[], Sequence[str]] = tuple
+    """What every search must be warned of."""
+    saving: Saving = lambda _, keys, make: make(keys)
     _made: dict[object, Any] = field(default_factory=dict, init=False)
     _locks: dict[object, threading.Lock] = field(default_factory=dict, init=False)
 
@@ -60,23 +80,20 @@ class References:
             made: Made = self._made[name]
             return made
 
-    def described(
-        self, describe: Callable[[list[Pixels]], Matrix], keys: Vector, progress: Progress
-    ) -> Matrix:
-        """A row for each of these photos, from their aligned faces."""
+    def described(self, description: Description, keys: Vector, progress: Progress) -> Matrix:
+        """A row for each of these photos, as float32."""
+
+        def describe(batch: list[int]) -> Matrix:
+            return description.describe([crop_of(self.faces, key) for key in batch])
+
+        def make(wanted: Vector) -> Matrix:
+            batches = [wanted[at : at + _BATCH].tolist() for at in range(0, len(wanted), _BATCH)]
+            return np.concatenate(collect(describe, batches, progress, "Reading photos"))
 
         def rows() -> Matrix:
-            batches = [keys[at : at + _BATCH].tolist() for at in range(0, len(keys), _BATCH)]
-            return np.concatenate(
-                collect(
-                    lambda batch: describe([crop_of(self.faces, key) for key in batch]),
-                    batches,
-                    progress,
-                    "Reading photos",
-                )
-            )
+            return self.saving(description, keys, make).astype(np.float32, copy=False)
 
-        return self.once(describe, rows) if self.scorer.scores_everyone else rows()
+        return self.once(description, rows) if self.scorer.scores_everyone else rows()
 
 
 @dataclass(frozen=True)
@@ -118,7 +135,7 @@ class Method:
         progress: Progress = SILENT,
     ) -> PhotoScores:
         scores = self.prepare(references, progress)(Request(probes, mode, top, progress))
-        notes = list(scores.notes)
+        notes = [*scores.notes, *references.faults()]
         allowed = 0 if self.calibrated else np.count_nonzero(references.faces.allowed)
         if len(scores.keys) < allowed:
             notes.append(

@@ -11,7 +11,7 @@ from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.cica import cica_scores
 from sketchdesk.matching.methods.compound import tile_weights
-from sketchdesk.matching.methods.method import Method, References, Request
+from sketchdesk.matching.methods.method import Description, Method, References, Request
 
 SIDE = 64
 _FEWEST_PIXELS = 0.05
@@ -23,10 +23,13 @@ def small_pixels(images: Sequence[Pixels]) -> Matrix:
     return np.array(small).reshape(len(images), SIDE * SIDE)
 
 
+_PIXELS = Description("cica", "", SIDE * SIDE, np.uint8, small_pixels)
+
+
 def _score(references: References, request: Request) -> PhotoScores:
     probes = request.probes
     keys, owners = references.scorer.nearest(probes, request.top)
-    images = references.described(small_pixels, keys, request.progress).astype(np.float32)
+    images = references.described(_PIXELS, keys, request.progress)
     queries = small_pixels([one.crop for one in probes]).astype(np.float32)
     # A pixel that any image covers is left out of the whole comparison.
     counted = small_pixels([one.keep for one in probes]).min(axis=0) > 0.99

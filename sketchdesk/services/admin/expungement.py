@@ -202,11 +202,9 @@ class Expungement:
         ]
         # Rows past the last photo were written by an import that died before its commit.
         beyond = store.photos.last_key() + 1
-        for file in (
-            store.thumbnails,
-            *(file for files in current for file in (files.rows, files.codes)),
-        ):
-            file.wipe(photos, beyond=beyond)
+        store.thumbnails.wipe(photos, beyond=beyond)
+        for files in current:
+            files.wipe(photos, beyond=beyond)
         in_use = {files.rows.path.parent for files in current}
         for folder in (
             store.ensembles,

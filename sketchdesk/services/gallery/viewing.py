@@ -10,8 +10,8 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.core.queries import Tile
 from sketchdesk.imaging.alignment import HEAD, align, upright
+from sketchdesk.services.faces.stored import stored_face, stored_thumbnail
 from sketchdesk.services.gallery.browsing import People, Photos, read_people
-from sketchdesk.services.models.stored_faces import stored_face, stored_thumbnail
 from sketchdesk.store.folder import Store
 from sketchdesk.store.people import KIN, MEMBERS
 

@@ -3,13 +3,15 @@
 import threading
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
-from sketchdesk.core.errors import ModelError
+from sketchdesk.core.errors import ExpungedMeanwhileError, ModelError
 from sketchdesk.core.files import replacing
 from sketchdesk.matching.methods.mcca import Ensemble
 from sketchdesk.store.folder import Store
+from sketchdesk.store.models.faces import is_erasing
 
 
 class Ensembles:
@@ -27,7 +29,7 @@ class Ensembles:
             return self._loaded[role][2]
 
     def _read(self, role: str, name: str) -> Ensemble | None:
-        if self._store.db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL"):
+        if is_erasing(self._store.db):
             return None  # the file may be one that is about to be erased
         try:
             with (
@@ -39,13 +41,12 @@ class Ensembles:
             return None
 
     def _fit(self, role: str, name: str, fit: Callable[[], Ensemble]) -> Ensemble:
-        store, before = self._store, self._store.expungements()
+        store, guard = self._store, self._store.guard()
         ensemble = fit()
-        with store.db.write():
-            if store.expungements() == before:
-                store.ensembles.mkdir(parents=True, exist_ok=True)
-                for older in store.ensembles.glob(f"{role}.*"):
-                    older.unlink()
-                with replacing(store.ensembles / f"{role}.{name}.npz") as file:
-                    np.savez(file, allow_pickle=False, **ensemble.to_arrays())
+        with suppress(ExpungedMeanwhileError), guard.write():
+            store.ensembles.mkdir(parents=True, exist_ok=True)
+            for older in store.ensembles.glob(f"{role}.*"):
+                older.unlink()
+            with replacing(store.ensembles / f"{role}.{name}.npz") as file:
+                np.savez(file, allow_pickle=False, **ensemble.to_arrays())
         return ensemble

@@ -2,13 +2,17 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Vector
+from sketchdesk.core.errors import ExpungedMeanwhileError
 from sketchdesk.core.parallel import collect
-from sketchdesk.core.progress import Progress
+from sketchdesk.core.progress import SILENT, Progress
+from sketchdesk.core.words import counted
 from sketchdesk.evaluation.calibration import calibrate
 from sketchdesk.evaluation.cross_validation import Pair, pair_templates
 from sketchdesk.imaging.alignment import align
@@ -21,15 +25,19 @@ from sketchdesk.matching.models.registry import main_model
 from sketchdesk.matching.scoring.fusion import Fusion
 from sketchdesk.matching.scoring.shortlist import shortlist_size
 from sketchdesk.services.models.added_networks import AddedModel, AddedNetworks
+from sketchdesk.services.models.descriptions import saved_rows
 from sketchdesk.services.models.ensembles import Ensembles
-from sketchdesk.services.models.indexing import Index
+from sketchdesk.services.models.indexing import Index, waiting_for
 from sketchdesk.services.models.stored_faces import StoredFaces
-from sketchdesk.services.models.training import Trainings
+from sketchdesk.services.models.training import Training, Trainings
 from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
+from sketchdesk.store.models.templates import delete_templates, other_models
 from sketchdesk.store.originals import sha256
 
 _FEWEST_OWN_PHOTOS = 8
+_GROWTH = 1.5
+"""A network is weighed again when the gallery has grown by this factor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +53,12 @@ class Models:
 class ModelSet:
     def __init__(self, store: Store) -> None:
         self._store, self._ensembles = store, Ensembles(store)
-        self.identity, self.trainings = AddedNetworks(store), Trainings(store)
+        self.identity, self.trainings = (
+            AddedNetworks(store, self.maintain),
+            Trainings(store, self.maintain),
+        )
         self.index = Index(store, self._face_models)
-        self._maintaining = threading.Lock()
+        self._calibrating, self._validating = threading.Lock(), threading.Lock()
 
     def models(self, progress: Progress) -> Models:
         models = Models([*main_model().channels], [main_model()], {"built-in": main_model().id}, [])
@@ -63,7 +74,7 @@ class ModelSet:
                     f"{kind} {value:g}" for kind, value in calibration.weights.items()
                 )
                 models.versions[name] = f"{added.model} (weights: {weights})"
-        training = self.trainings.active()
+        training = self._validated(progress)
         if training and training.weight:
             ensemble = self._ensembles.get(
                 "default",
@@ -77,7 +88,7 @@ class ModelSet:
         return models
 
     def faces(self, models: Sequence[FaceModel], allowed: Vector) -> StoredFaces:
-        return StoredFaces(self._store, {one.id: self.index.files(one) for one in models}, allowed)
+        return StoredFaces(self._store, self.index, models, allowed)
 
     def references(
         self, allowed: Vector, progress: Progress, unchanged: References | None = None
@@ -92,6 +103,8 @@ class ModelSet:
             lambda: self._solved() or self._generated(faces),
             models.versions,
             models.notes,
+            self._faults,
+            partial(saved_rows, self._store),
         )
 
     def references_of(self, faces: Faces, models: Models) -> References:
@@ -104,11 +117,6 @@ class ModelSet:
             models.versions,
             models.notes,
         )
-
-    def make_ready(self, progress: Progress) -> None:
-        """Before a search: finish the index of every model that counts."""
-        for model in self.models(progress).face_models:
-            self.index.catch_up(model, progress)
 
     def _solved(self) -> TrainingSet | None:
         training = self.trainings.active()
@@ -131,32 +139,88 @@ class ModelSet:
             generated_set(faces, keys), kept=lambda role, fit: self._ensembles.get(role, name, fit)
         )
 
-    def maintain(self, progress: Progress, *, recalibrate: bool) -> None:
-        with self._maintaining:
-            self.index.catch_up(main_model(), progress)
-            for added in self.identity.all():
-                self.index.catch_up(self.identity.load(added), progress)
-                if self._is_stale(added, recalibrate):
-                    self._calibrate(added, progress)
-            self.models(progress)
+    def make_ready(self, progress: Progress) -> None:
+        """Before a search: finish and repair the index of every model that counts.
 
-    def _is_stale(self, added: AddedModel, anyway: bool) -> bool:
-        photos = self._store.enrolled_photos()
-        calibrated_at = added.calibration.photos if added.calibration else 0
+        A network that is being added is not waited for; the search says that it is left out.
+        """
+        self._complete_main(progress)
+        for added in self.identity.all():
+            if added.calibration is None:  # new, or an expungement took its calibration
+                if not (self._calibrating.locked() or self._behind(added)):
+                    self._calibrate(added, progress)
+            elif added.calibrated_with != main_model().id:
+                self._calibrate(added, progress)
+            elif any(added.calibration.weights.values()):
+                self.index.complete(self.identity.load(added), progress)
+        self._validated(progress)
+
+    def pending(self) -> bool:
+        """Whether `maintain` has slow work to do."""
+        training = self.trainings.active()
+        return bool(
+            self.index.missing(self._store.templates(main_model()))
+            or any(self._behind(one) or self._is_stale(one) for one in self.identity.all())
+            or (training and training.validated_with != main_model().id)
+        )
+
+    def maintain(self, progress: Progress = SILENT, *, recalibrate: bool = False) -> None:
+        self._complete_main(progress)
+        for added in self.identity.all():
+            self.index.complete(self.identity.load(added), progress)
+            if recalibrate or self._is_stale(added):
+                self._calibrate(added, progress)
+        self.models(progress)
+
+    def _complete_main(self, progress: Progress) -> None:
+        store, parent = self._store, self._store.folder / "templates"
+        self.index.complete(main_model(), progress)
+        if self._replaced():
+            store.close_files()
+            with store.db.write():
+                for model in self._replaced():
+                    delete_templates(store.db, parent, model)
+
+    def _replaced(self) -> set[str]:
+        in_use = main_model().id, *(one.id for one in self.identity.all())
+        return other_models(self._store.folder / "templates", in_use)
+
+    def _behind(self, added: AddedModel) -> bool:
+        return bool(self.index.missing(self.identity.files(added)))
+
+    def _is_stale(self, added: AddedModel) -> bool:
+        photos, calibration = self._store.enrolled_photos(), added.calibration
         return bool(photos) and (
-            anyway or added.calibration is None or photos > 1.5 * calibrated_at
+            calibration is None
+            or added.calibrated_with != main_model().id
+            or photos > _GROWTH * calibration.photos
         )
 
     def _calibrate(self, added: AddedModel, progress: Progress) -> None:
-        store, before, model = self._store, self._store.expungements(), self.identity.load(added)
-        training = self.trainings.active()
-        solved = self.trainings.pairs(training) if training else []
-        calibration = calibrate(
-            model, self.faces([main_model(), model], enrolled_mask(store.db)), solved, progress
-        )
-        with store.db.write():
-            if store.expungements() == before:
+        store, model = self._store, self.identity.load(added)
+        self.index.complete(model, progress)
+        with waiting_for(self._calibrating, lambda: progress.report("Calibrating")):
+            if added not in self.identity.all() or not store.enrolled_photos():
+                return  # another thread did it meanwhile, or there is nothing to measure on
+            guard, training = store.guard(), self.trainings.active()
+            solved = self.trainings.pairs(training) if training else []
+            faces = self.faces([main_model(), model], enrolled_mask(store.db))
+            calibration = calibrate(model, faces, solved, progress)
+            with suppress(ExpungedMeanwhileError), guard.write():
                 self.identity.set_calibration(added, calibration)
+
+    def _validated(self, progress: Progress) -> Training | None:
+        with waiting_for(self._validating, lambda: progress.report("Refitting the trained model")):
+            training = self.trainings.active()
+            if training is None or training.validated_with == main_model().id:
+                return training
+            self.trainings.validate_again(training, progress)
+            return self.trainings.active()
+
+    def _faults(self) -> list[str]:
+        lost = len(self.index.lost())
+        advice = "The template is damaged, and the original is gone: run Verify to see which."
+        return [f"{counted(lost, 'photo')} could not be compared. {advice}"] if lost else []
 
     def _face_models(self) -> list[FaceModel]:
         return [main_model(), *map(self.identity.load, self.identity.all())]

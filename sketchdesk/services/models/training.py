@@ -1,5 +1,6 @@
 """Learning from solved pairs, and keeping every model so learned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -13,9 +14,11 @@ from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.evaluation.cross_validation import FEWEST_PEOPLE, Pair, Validation, cross_validate
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.files.folders import PersonFrom
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.models.pairs import SolvedPairs, read_pairs
 from sketchdesk.store.audit import now
 from sketchdesk.store.folder import Store
+from sketchdesk.store.models.records import StoredPair, TrainingTable
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Training:
     people: int
     validation: Validation | None
     active: bool = False
+    validated_with: str = ""
+    """The main model that its gain was measured with."""
 
     @property
     def weight(self) -> float:
@@ -67,8 +72,11 @@ class Trial:
 
 
 class Trainings:
-    def __init__(self, store: Store) -> None:
-        self._store, self._db = store, store.db
+    """`after` fits what the model in use needs."""
+
+    def __init__(self, store: Store, after: Callable[[Progress], None]) -> None:
+        self._store, self._db, self._after = store, store.db, after
+        self._table = TrainingTable(store.db)
 
     def trial(
         self,
@@ -80,40 +88,43 @@ class Trainings:
         solved = self._without_expunged(read_pairs(Path(folder), person_from, progress))
         people = len({pair.person for pair in solved.pairs})
         return Trial(
-            Training(0, now(), len(solved.pairs), people, cross_validate(solved.pairs, progress)),
+            Training(
+                0,
+                now(),
+                len(solved.pairs),
+                people,
+                cross_validate(solved.pairs, progress),
+                validated_with=main_model().id,
+            ),
             solved,
         )
 
-    def adopt(self, trial: Trial) -> Training:
-        """Keep its aligned faces and switch to it. Ensembles are fitted from them when needed."""
+    def adopt(self, trial: Trial, progress: Progress = SILENT) -> Training:
+        """Keep its aligned faces and switch to it. Ensembles are fitted from them."""
         with self._db.write():
-            key = self._db.insert("trainings", record=to_json(trial.training))
-            for pair in self._without_expunged(trial.solved).pairs:
-                hashes = bytes.fromhex(pair.photo_hash), bytes.fromhex(pair.sketch_hash)
-                faces = (
-                    cv2.imencode(".png", face)[1].tobytes() for face in (pair.photo, pair.sketch)
-                )
-                self._db.run(
-                    "INSERT INTO training_pairs VALUES (?, ?, ?, ?, ?, ?)",
-                    key,
-                    pair.person,
-                    *hashes,
-                    *faces,
-                )
+            pairs = map(_stored, self._without_expunged(trial.solved).pairs)
+            key = self._table.add(to_json(trial.training), pairs)
             self._store.audit.add("train", f"model {key}: {to_json(trial.training)}")
             self.use(key)
+        self._after(progress)
         return replace(trial.training, key=key, active=True)
+
+    def validate_again(self, training: Training, progress: Progress) -> None:
+        """What helped one main model may not help the next."""
+        validation = cross_validate(self.pairs(training), progress, with_mcca=False)
+        if validation and (old := training.validation):
+            validation = replace(validation, mcca=old.mcca, mcca_gains=old.mcca_gains)
+        training = replace(training, validation=validation, validated_with=main_model().id)
+        with self._db.write():
+            self._table.update(training.key, to_json(training))
+            text = f"model {training.key}: weight {training.weight:g} with {main_model().id}"
+            self._store.log_model_change("refit model", text)
 
     def all(self) -> list[Training]:
         """The newest first."""
-        rows = self._db.rows(
-            "SELECT key, record, active, (SELECT count(*) FROM training_pairs WHERE "
-            "training = key) "
-            "FROM trainings ORDER BY key DESC"
-        )
         return [
             replace(from_json(Training, record), key=key, active=bool(active), pairs=pairs)
-            for key, record, active, pairs in rows
+            for key, record, active, pairs in self._table.rows()
             if pairs >= 2
         ]
 
@@ -125,22 +136,15 @@ class Trainings:
         with self._db.write():
             if key is not None and all(one.key != key for one in self.all()):
                 raise InputError(f"there is no trained model {key}")
-            self._db.run("UPDATE trainings SET active = key IS ?", key)
+            self._table.use(key)
             self._store.log_model_change(
                 "use model", f"trained model {key}" if key else "no trained model"
             )
 
     def pairs(self, training: Training) -> list[Pair]:
-        rows = self._db.rows("SELECT * FROM training_pairs WHERE training = ?", training.key)
         return [
-            Pair(
-                row["person"],
-                decode(row["photo_face"]),
-                decode(row["sketch_face"]),
-                row["photo"].hex(),
-                row["sketch"].hex(),
-            )
-            for row in rows
+            Pair(person, decode(photo), decode(sketch), photo_hash.hex(), sketch_hash.hex())
+            for person, photo_hash, sketch_hash, photo, sketch in self._table.pairs(training.key)
         ]
 
     def _without_expunged(self, solved: SolvedPairs) -> SolvedPairs:
@@ -154,3 +158,14 @@ class Trainings:
         return SolvedPairs(
             kept, (*solved.unpaired, *(Note(pair.person, HELD_BACK) for pair in barred))
         )
+
+
+def _stored(pair: Pair) -> StoredPair:
+    photo, sketch = (cv2.imencode(".png", face)[1].tobytes() for face in (pair.photo, pair.sketch))
+    return (
+        pair.person,
+        bytes.fromhex(pair.photo_hash),
+        bytes.fromhex(pair.sketch_hash),
+        photo,
+        sketch,
+    )

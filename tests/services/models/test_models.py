@@ -1,11 +1,13 @@
 import hashlib
 import json
+import os
 import shutil
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from huggingface_hub import close_session
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -63,7 +65,7 @@ def test_pairs_that_are_mixed_up_get_no_weight(workspace, sample, tmp_path):
 
 def test_a_damaged_ensemble_is_fitted_again(workspace, sample):
     before = scores(workspace, sample.sketch_of("007"), method="mcca")
-    (path,) = workspace.folder.glob("ensembles/*")
+    (path,) = workspace.folder.glob("ensembles/*.npz")
     path.write_bytes(path.read_bytes()[:5000])
     with Workspace(workspace.folder) as again:
         assert scores(again, sample.sketch_of("007"), method="mcca") == before
@@ -80,9 +82,6 @@ def test_a_poor_model_never_changes_the_results(workspace, sample, tmp_path):
     sketch = sample.sketch_of("007")
     before = scores(workspace, sketch)
     workspace.models.add(write_identity_model(tmp_path / "model").parent)
-    assert "does not count yet" in workspace.search(sketch).notes[0]
-    assert scores(workspace, sketch) == before
-    workspace.maintain()
     assert workspace.models.all()[0].calibration.weights == {"sketch": 0, "photo": 0}
     assert scores(workspace, sketch) == before
 
@@ -91,7 +90,6 @@ def test_a_calibrated_model_counts_until_it_is_removed(workspace, sample, tmp_pa
     photo = sample.photo_of("007", 1)
     before = scores(workspace, photo)
     added = workspace.models.add(write_identity_model(tmp_path / "model"))
-    workspace.maintain()
     workspace.models.set_calibration(added, Calibration({"photo": 1.0}, photos=24))
     run = workspace.search(photo)
     assert run.candidates[0].person == "007"
@@ -101,17 +99,28 @@ def test_a_calibrated_model_counts_until_it_is_removed(workspace, sample, tmp_pa
     assert scores(workspace, photo) == before
 
 
-def test_search_goes_on_while_a_model_indexes(workspace, sample, tmp_path):
+def test_search_goes_on_while_a_model_indexes_and_stopped_work_resumes(workspace, sample, tmp_path):
     class SearchesMeanwhile:
         def report(self, stage, done=0, total=0):
-            found.append(workspace.search(sample.sketch_of("007")).candidates[0].person)
-            raise CancelledError
+            if stage == "Indexing the gallery":
+                found.append(workspace.search(sample.sketch_of("007")))
+                raise CancelledError
 
     found = []
-    workspace.models.add(write_identity_model(tmp_path / "model"))
     with pytest.raises(CancelledError):
-        workspace.maintain(SearchesMeanwhile())
-    assert found == ["007"]
+        workspace.models.add(write_identity_model(tmp_path / "model"), progress=SearchesMeanwhile())
+    assert found[0].candidates[0].person == "007"
+    assert "does not count yet" in found[0].notes[0]
+    assert workspace.pending()
+    workspace.maintain()
+    assert not workspace.pending()
+
+
+def test_a_search_calibrates_again_after_an_expungement(workspace, sample, tmp_path):
+    workspace.models.add(write_identity_model(tmp_path / "model"))
+    workspace.expunge("003", "court order")
+    workspace.search(sample.sketch_of("007"))
+    assert workspace.models.all()[0].calibration.photos == 23
 
 
 def test_a_damaged_added_model_is_named(workspace, tmp_path):
@@ -139,7 +148,8 @@ def hub(tmp_path, monkeypatch):
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.send_response(200 if self.path == "/test/pixels/resolve/main/pixels.onnx" else 404)
+            name = self.path.split("/")[2]  # a repository named 403 answers with that status
+            self.send_response(200 if name == "pixels" else int(name))
             for header in (
                 ("Content-Length", len(weights)),
                 ("ETag", '"1"'),
@@ -147,6 +157,9 @@ def hub(tmp_path, monkeypatch):
             ):
                 self.send_header(*header)
             self.end_headers()
+
+        def do_CONNECT(self):
+            self.send_error(407)
 
         def do_GET(self):
             self.do_HEAD()
@@ -177,11 +190,31 @@ def test_a_download_shows_progress_and_is_checked_against_its_hash(workspace, hu
 
     with pytest.raises(ModelError, match="does not have the SHA-256"):
         workspace.models.add(hub(sha256="0" * 64))
-    with pytest.raises(ModelError, match="could not be downloaded"):
-        workspace.models.add(hub(hub="test/other"))
     workspace.models.add(hub(), progress=(stages := Stages()))
     assert "Downloading pixels" in stages
     assert [one.manifest.name for one in workspace.models.all()] == ["pixels"]
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(403, "access was refused"), (404, "no such model"), (407, "proxy")]
+)
+def test_a_refusal_is_reported_as_what_it_is(empty_workspace, hub, status, words):
+    with pytest.raises(ModelError, match=rf"{words}.*\(HTTP {status}\)"):
+        empty_workspace.models.add(hub(hub=f"test/{status}"))
+
+
+def test_a_proxy_that_refuses_the_connection_is_named(empty_workspace, hub, monkeypatch):
+    stand_in = os.environ["HF_ENDPOINT"]
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HTTPS_PROXY", stand_in)
+    monkeypatch.setenv("HF_ENDPOINT", stand_in.replace("http", "https"))
+    close_session()  # the client reads the proxy once
+    try:
+        with pytest.raises(ModelError, match=r"proxy wants a user name.*\(HTTP 407\)"):
+            empty_workspace.models.add(hub())
+    finally:
+        close_session()
 
 
 JSON = st.recursive(

@@ -57,6 +57,7 @@ def test_another_main_model_takes_over_and_old_brush_marks_stay(workspace, sampl
     with Workspace(workspace.folder) as swapped:
         run = swapped.search(*swapped.cases.restore(old.query).tiles)
         assert run.models == {"built-in": "toy-1"}
+        assert [one.name for one in swapped.folder.glob("templates/*")] == ["toy-1"]
         swapped.enroll(sample.photo_of("300", 0))
         assert swapped.search(sample.photo_of("300", 0)).candidates[0].person == "300"
         assert swapped.search(sample.photos / "012.jpg").candidates[0].person == "012"

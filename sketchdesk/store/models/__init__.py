@@ -1,0 +1,1 @@
+"""Templates, added networks and trained models."""

@@ -1,0 +1,49 @@
+"""What indexing and scoring read from the photos."""
+
+import numpy as np
+
+from sketchdesk.core.arrays import Vector
+from sketchdesk.core.serialisation import to_json
+from sketchdesk.store.database import LISTED, Database, Row
+
+
+def photo_rows(db: Database, keys: list[int]) -> dict[int, Row]:
+    """In any state."""
+    rows = db.rows(f"SELECT * FROM photos WHERE key IN {LISTED}", to_json(keys))
+    return {row["key"]: row for row in rows}
+
+
+def with_faces(db: Database, keys: Vector) -> Vector:
+    """Those of these photos that must have a template."""
+    return db.keys(
+        f"SELECT key FROM photos WHERE key IN {LISTED} AND points IS NOT NULL "
+        "AND state IN ('enrolled', 'attention', 'removed')",
+        to_json(keys.tolist()),
+    )
+
+
+def face_stamps(db: Database, keys: Vector) -> dict[int, bytes]:
+    """For each photo with a face, bytes that change whenever its aligned face does."""
+    rows = db.rows(
+        f"SELECT key, sha256, points FROM photos WHERE key IN {LISTED} AND points IS NOT NULL",
+        to_json(keys.tolist()),
+    )
+    return {key: digest + points for key, digest, points in rows}
+
+
+def with_siblings(db: Database, keys: Vector, allowed: Vector) -> tuple[Vector, Vector]:
+    """All allowed photos of these photos' people, by key; and each one's person."""
+    span = len(allowed)
+    pairs = db.keys(
+        f"SELECT person * {span} + key AS key FROM photos WHERE key < {span} "
+        f"AND person IN (SELECT person FROM photos WHERE key IN {LISTED})",
+        to_json(keys.tolist()),
+    )
+    pairs = pairs[allowed[pairs % span]]
+    owners, keys = np.divmod(pairs[np.argsort(pairs % span)], span)
+    return keys, owners
+
+
+def is_erasing(db: Database) -> bool:
+    """Whether an expungement has yet to delete its files."""
+    return db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL") is not None
