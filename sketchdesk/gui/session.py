@@ -47,6 +47,8 @@ class Session(QObject):
     """The key of a run for the Cases page to open, and the rank to start at."""
     person_wanted = Signal(str)
     """An id for the Gallery page to show."""
+    witness_present = Signal(bool)
+    """While a witness works on a composite, no page with names or photos may be shown."""
     workspace_wanted = Signal(object)
     """The Path of another workspace for the window to open."""
 

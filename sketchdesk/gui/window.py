@@ -68,7 +68,8 @@ class MainWindow(QMainWindow):
         body.setContentsMargins(12, 12, 12, 6)
         body.setStretch(1, 1)
         centre = QWidget()
-        centre.setLayout(row(self._rail(), body, spacing=0))
+        self._pages_rail = self._rail()
+        centre.setLayout(row(self._pages_rail, body, spacing=0))
         self.setCentralWidget(centre)
         self.setWindowTitle(f"SketchDesk — {workspace.folder}")
         session.jobs.unhandled.connect(self.notice.fail)
@@ -78,6 +79,7 @@ class MainWindow(QMainWindow):
         session.query_offered.connect(self._load_query)
         session.review_wanted.connect(self._review)
         session.person_wanted.connect(self._show_person)
+        session.witness_present.connect(self._pages_rail.setDisabled)
         self._show_totals()
         self.show_page("search")
         saved = session.settings.value("geometry")
@@ -96,9 +98,10 @@ class MainWindow(QMainWindow):
 
     @Slot(str)
     def show_page(self, name: str) -> Any:
-        self._stack.setCurrentWidget(self.page(name))
-        self._buttons.button(list(PAGES).index(name)).setChecked(True)
-        return self._pages[name]
+        if self._pages_rail.isEnabled():
+            self._stack.setCurrentWidget(self.page(name))
+            self._buttons.button(list(PAGES).index(name)).setChecked(True)
+        return self.page(name)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and (people := ", ".join(self.session.unsaved_details)):
