@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from sketchdesk.cli.context import UsageError
-from sketchdesk.core.edits import REGIONS
+from sketchdesk.core.edits import ERASABLE, REGIONS, SLIDERS, WORN
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.queries import Tile
@@ -34,9 +34,34 @@ def _edit(tile: Tile, **changes: Any) -> Tile:
     return replace(tile, edits=replace(tile.edits, **changes))
 
 
+def _places(text: str, count: int) -> tuple[tuple[float, float], ...]:
+    numbers = _numbers(text, 2 * count)
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
 def _points(tile: Tile, text: str) -> Tile:
-    numbers = _numbers(text, 6)
-    return _edit(tile, points=tuple(zip(numbers[::2], numbers[1::2], strict=True)))
+    return _edit(tile, points=_places(text, 3))
+
+
+def _page(tile: Tile, text: str) -> Tile:
+    return _edit(tile, page="auto" if text.strip().lower() == "auto" else _places(text, 4))
+
+
+def _erase(tile: Tile, text: str) -> Tile:
+    return _edit(tile, erased=tuple(dict.fromkeys(tile.edits.erased + _choices(text, ERASABLE))))
+
+
+def _slider(tile: Tile, text: str) -> Tile:
+    name, _, amount = text.partition(":")
+    sliders = {_choices(name.replace("-", "_"), tuple(SLIDERS))[0]: float(amount or "nan")}
+    if not all(abs(one) <= 1 for one in sliders.values()):
+        raise ValueError("give an amount from -1 to 1, such as age:0.5")
+    return _edit(tile, sliders=dict(tile.edits.sliders) | sliders)
+
+
+def _automatic(tile: Tile, text: str) -> Tile:
+    steps = _choices(text, ("hide", "repair", "none"))
+    return _edit(tile, auto_hide="hide" in steps, auto_repair="repair" in steps)
 
 
 def _weight(tile: Tile, text: str) -> Tile:
@@ -50,11 +75,15 @@ def _kind(tile: Tile, text: str) -> Tile:
 
 
 def _cover(tile: Tile, text: str) -> Tile:
-    return _edit(tile, covered=_choices(text, REGIONS))
+    covered = tile.edits.covered + _choices(text, WORN + REGIONS)
+    return _edit(tile, covered=tuple(dict.fromkeys(covered)))
 
 
 def _only(tile: Tile, text: str) -> Tile:
-    return _edit(tile, covered=tuple(one for one in REGIONS if one not in _choices(text, REGIONS)))
+    worn = [one for one in tile.edits.covered if one in WORN]
+    return _edit(
+        tile, covered=(*worn, *(one for one in REGIONS if one not in _choices(text, REGIONS)))
+    )
 
 
 def _crop(tile: Tile, text: str) -> Tile:
@@ -68,11 +97,15 @@ def _mirror(tile: Tile, text: str) -> Tile:
 _PER_IMAGE: dict[str, tuple[str, str, Callable[[Tile, str], Tile]]] = {
     "weight": ("W", "how much it counts", _weight),
     "kind": ("sketch|photo", "in place of the guess", _kind),
-    "cover": ("REGIONS", f"leave out any of {', '.join(REGIONS)}", _cover),
+    "cover": ("REGIONS", f"leave out any of {', '.join(WORN + REGIONS)}", _cover),
     "only": ("REGIONS", "use just these", _only),
     "points": ("X,Y,X,Y,X,Y", "the left eye, right eye and mouth", _points),
     "crop": ("L,T,R,B", "look only inside this box", _crop),
     "mirror": ("yes|no", "flip left and right", _mirror),
+    "page": ("auto|X,Y,...", "straighten a photo of a page, by its four corners", _page),
+    "erase": ("THINGS", f"paint out any of {', '.join(ERASABLE)}", _erase),
+    "slider": ("NAME:AMOUNT", f"from -1 to 1, for any of {', '.join(SLIDERS)}", _slider),
+    "automatic": ("STEPS", "hide, repair or none; default: hide,repair", _automatic),
 }
 
 

@@ -1,8 +1,10 @@
 """The corrections that a user makes to a query image. The image itself is never changed."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
+from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks
 
 Discs: TypeAlias = tuple[tuple[float, float, float], ...]
@@ -31,6 +33,7 @@ SLIDERS = {
     "mouth_height": "Mouth height",
 }
 """Each goes from -1 to 1."""
+WIDEST_STROKE = 2000
 
 
 @dataclass(frozen=True)
@@ -64,17 +67,45 @@ class Edits:
     """Whether headwear, sunglasses, masks and other things in front of the face are left out."""
     auto_repair: bool = True
     """Whether ruled lines are removed, a negative is inverted and a dark face is brightened."""
-    page: tuple[tuple[float, float], ...] | None = None
-    """The four corners of a page that was photographed at a slant, in the original's pixels."""
+    page: tuple[tuple[float, float], ...] | Literal["auto"] | None = None
+    """The four corners of a page that was photographed at a slant, in the original's pixels.
+
+    "auto" finds them, and a run records what was found.
+    """
     erased: tuple[str, ...] = ()
     """ERASABLE things that are painted out."""
     sliders: tuple[tuple[str, float], ...] = ()
     """Names of SLIDERS, each with its amount."""
     strokes: tuple[Stroke, ...] = ()
 
-    @property
-    def retouches(self) -> bool:
-        return bool(self.page or self.erased or self.sliders or self.strokes)
+    def __post_init__(self) -> None:
+        """A program may give one name for several, and the sliders as a dictionary."""
+        for name, value in vars(self).items():
+            if name in ("covered", "erased") and isinstance(value, str):
+                object.__setattr__(self, name, (value,))
+            elif name == "sliders" and isinstance(value, Mapping):
+                object.__setattr__(self, name, tuple(value.items()))
+
+    def check(self) -> None:
+        _check_names(self.covered, REGIONS + WORN, "a region")
+        _check_names(self.erased, ERASABLE, "a thing to erase")
+        _check_names(dict(self.sliders), SLIDERS, "a slider")
+        if not all(abs(amount) <= 1 for _, amount in self.sliders):
+            raise InputError("a slider goes from -1 to 1")
+        if isinstance(self.page, str) and self.page != "auto":
+            raise InputError('a page is four corners, or "auto"')
+        discs = (*self.brush, *self.uncovered)
+        if not all(_are_near(disc) and disc[2] >= 0 for disc in discs):
+            raise InputError("a brush mark needs a place near the face, and a radius from 0 up")
+        for stroke in self.strokes:
+            if not (
+                stroke.path
+                and all(map(_are_near, stroke.path))
+                and 0 < stroke.width <= WIDEST_STROKE
+            ):
+                raise InputError("a stroke needs points on the picture, and a width in pixels")
+            if not 0 <= (stroke.shade or 0) <= 255:
+                raise InputError("a stroke's shade goes from 0, black, to 255, white")
 
     def in_words(self) -> list[str]:
         """One phrase for each correction."""
@@ -93,3 +124,12 @@ class Edits:
             not self.auto_repair and "no automatic repairs",
         ]
         return [phrase for phrase in phrases if isinstance(phrase, str)]
+
+
+def _check_names(given: Iterable[str], known: Iterable[str], what: str) -> None:
+    if unknown := set(given) - set(known):
+        raise InputError(f"{min(unknown)!r} is not {what}: choose from {', '.join(known)}")
+
+
+def _are_near(numbers: Iterable[float]) -> bool:
+    return all(abs(number) < 1e5 for number in numbers)

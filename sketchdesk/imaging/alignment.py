@@ -40,6 +40,13 @@ class Frame:
 
 
 HEAD = Frame(136, 160, 42, 68, 46)
+"""The frame that users see and brush on. Stored runs depend on it, so it never changes."""
+
+BLANK = 128
+"""The grey that people see where there is no picture, or where it does not count."""
+
+_HALF_WIDTH = 0.6
+"""Of 160 faces, none was slimmer than 0.76, or at half its width any wider than 0.56."""
 
 
 def transform(matrix: Matrix, points: Points) -> Points:
@@ -67,6 +74,24 @@ def face_size(points: Points) -> float:
     return float(np.hypot(*(right - left)) + np.hypot(*(mouth - (left + right) / 2))) / 2.1
 
 
+def slimness(points: Points) -> float:
+    """The eye gap over the drop from the eyes to the mouth: about 0.95."""
+    left, right, mouth = points[:3]
+    return float(np.hypot(*(right - left)) / np.hypot(*(mouth - (left + right) / 2)))
+
+
+def is_half_width(points: Points) -> bool:
+    """Whether the face comes from a recorder that keeps every second column."""
+    across, down = np.abs(points[1] - points[0])
+    return bool(across > down) and slimness(points) < _HALF_WIDTH
+
+
+def upright_map(points: Points, anchors: Points) -> Matrix:
+    """The map that takes a face near the anchors in its true proportions."""
+    widening = 2 if is_half_width(points) else 1
+    return similarity_between(points * (widening, 1), anchors) * (widening, 1, 1)
+
+
 def mirror(image: Pixels, points: Points) -> tuple[Pixels, Points]:
     return cv2.flip(image, 1), points[[1, 0, 2]] * (-1, 1) + (image.shape[1] - 1, 0)
 
@@ -84,7 +109,10 @@ def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
 
 def upright(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
     """Crop a face for people to look at: turned and scaled, but never stretched as by `align`."""
-    return warp(image, similarity_between(points, frame.anchors), (frame.width, frame.height))
+    matrix, size = upright_map(points, frame.anchors), (frame.width, frame.height)
+    face = warp(image, matrix, size)
+    face[_covered_by(image.shape, matrix, frame) == 0] = BLANK
+    return face
 
 
 def align(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
@@ -94,10 +122,13 @@ def align(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
 
 def inside(shape: tuple[int, ...], points: Points, frame: Frame = HEAD) -> Matrix:
     """1 where `align` shows a picture of this shape, and 0 where it only repeats the border."""
+    return _covered_by(shape, affine_between(points, frame.anchors), frame).astype(np.float32)
+
+
+def _covered_by(shape: tuple[int, ...], matrix: Matrix, frame: Frame) -> Pixels:
     right, bottom = shape[1] - 0.5, shape[0] - 0.5
     corners = np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)])
-    outline = transform(affine_between(points, frame.anchors), corners)
-    return filled(outline, (frame.height, frame.width)).astype(np.float32)
+    return filled(transform(matrix, corners), (frame.height, frame.width))
 
 
 def filled(outline: Points, shape: tuple[int, ...]) -> Pixels:

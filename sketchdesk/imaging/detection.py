@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from sketchdesk.core.arrays import Pixels, Points
-from sketchdesk.imaging.alignment import Frame, face_size, similarity_between, transform, warp
+from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
+from sketchdesk.imaging.alignment import Frame, face_size, transform, upright_map, warp
 from sketchdesk.imaging.networks import shipped_network
 
 ALIGNER_FRAME = Frame(64, 64, 22, 24, 24)
@@ -20,7 +20,9 @@ _SURE_LOGIT = 5.0
 _MOST_PROPOSALS = 40
 _SMALLEST_FACE = 7
 _MOST_PASSES, _SETTLED = 5, 0.08
-_MAIN_FACE_LEAD = 1.4
+_MAIN_FACE_LEAD, _LEAST_SIZE_LEAD = 1.4, 1.3
+"""The main face is this much more prominent than any other, and this much larger than a rival."""
+_HEAD_REACH = 1.0
 _MIRRORED = [1, 0, 2, 4, 3]
 
 
@@ -36,7 +38,7 @@ class Face:
 
 
 def load_finder() -> None:
-    for name in ("detector", "aligner"):
+    for name in ("detector", "aligner", "parser"):
         shipped_network(name)
 
 
@@ -45,12 +47,23 @@ def find_faces(grey: Pixels, *, thorough: bool = False) -> list[Face]:
 
     Small and sideways faces are sought only when no plain one shows, unless `thorough`.
     """
+    return _find(grey, _VIEW_SIDES, (0, 1, 3, 2), thorough)
+
+
+def find_plain_faces(grey: Pixels) -> list[Face]:
+    """The same, but quick to give up: it seeks no sideways or very small face."""
+    return _find(grey, _VIEW_SIDES[:2], (0,), thorough=False)
+
+
+def _find(
+    grey: Pixels, sides: tuple[int, ...], turns: tuple[int, ...], thorough: bool
+) -> list[Face]:
     faces: list[Face] = []
-    for index, side in enumerate(_VIEW_SIDES):
-        for quarter_turns in (0, 1, 3, 2):
+    for index, side in enumerate(sides):
+        for quarter_turns in turns:
             for proposal in propose(grey, side, quarter_turns):
-                if not any(_same_face(proposal, face.points) for face in _sure(faces)):
-                    faces += _refine(grey, proposal)
+                if not any(same_face(proposal, face.points) for face in _sure(faces)):
+                    faces += refine(grey, proposal)
             if _sure(faces):
                 break
         if (_sure(faces) and (index or not thorough)) or side >= max(grey.shape):
@@ -59,16 +72,27 @@ def find_faces(grey: Pixels, *, thorough: bool = False) -> list[Face]:
     distinct = [
         face
         for index, face in enumerate(_sure(faces) or faces)
-        if not any(_same_face(face.points, better.points) for better in faces[:index])
+        if not any(same_face(face.points, better.points) for better in faces[:index])
     ]
     return sorted(distinct, key=lambda face: -_prominence(face, grey.shape))
 
 
 def has_main_face(faces: list[Face], shape: tuple[int, ...]) -> bool:
-    """Whether the first face is so much larger or more central that the photo is of that person."""
+    """Whether the first face stands out so far that the photo is of that person.
+
+    Standing in the middle of a row of equals is not enough.
+    """
     if len(faces) < 2:
         return bool(faces)
-    return _prominence(faces[0], shape) >= _MAIN_FACE_LEAD * _prominence(faces[1], shape)
+    is_prominent = _prominence(faces[0], shape) >= _MAIN_FACE_LEAD * _prominence(faces[1], shape)
+    return is_prominent and not any(_is_rival(face, faces[0], shape) for face in faces[1:])
+
+
+def _is_rival(other: Face, main: Face, shape: tuple[int, ...]) -> bool:
+    """Whether a face is about as large, with its whole head in the picture: no mere bystander."""
+    size, centre = face_size(other.points), other.points.mean(axis=0)
+    room = min(*centre, *(shape[1::-1] - centre))
+    return size * _LEAST_SIZE_LEAD > face_size(main.points) and room > _HEAD_REACH * size
 
 
 def _sure(faces: list[Face]) -> list[Face]:
@@ -80,7 +104,7 @@ def _prominence(face: Face, shape: tuple[int, ...]) -> float:
     return face_size(face.points) * float(np.exp(-5 * off_centre @ off_centre))
 
 
-def _same_face(one: Points, other: Points) -> bool:
+def same_face(one: Points, other: Points) -> bool:
     apart = np.hypot(*(one - other).mean(axis=0))
     return bool(apart < 0.8 * max(face_size(one), face_size(other)))
 
@@ -110,7 +134,18 @@ def face_at(grey: Pixels, points: Points) -> Face:
     return replace(_look(grey, points, both_ways=True), points=points)
 
 
-def _refine(grey: Pixels, points: Points) -> list[Face]:
+def aligner_crop(grey: Pixels, points: Points) -> tuple[Pixels, Matrix]:
+    """The face as the aligner sees it, and the map that takes it there."""
+    to_crop = upright_map(points, ALIGNER_FRAME.anchors)
+    return warp(grey, to_crop, (ALIGNER_FRAME.width, ALIGNER_FRAME.height)), to_crop
+
+
+def confidences(crops: Pixels) -> Vector:
+    """How sure the aligner is that each crop in its frame shows a face."""
+    return shipped_network("aligner")(crops[:, None])[0][:, 10]
+
+
+def refine(grey: Pixels, points: Points) -> list[Face]:
     """The face near the proposed points, if the aligner agrees that there is one."""
     for number in range(_MOST_PASSES):
         if face_size(points) < _SMALLEST_FACE:
@@ -125,8 +160,7 @@ def _refine(grey: Pixels, points: Points) -> list[Face]:
 
 def _look(grey: Pixels, points: Points, *, both_ways: bool) -> Face:
     """One pass of the aligner; `both_ways` averages it with a pass on the mirror image."""
-    side, to_crop = ALIGNER_FRAME.width, similarity_between(points, ALIGNER_FRAME.anchors)
-    crop = warp(grey, to_crop, (side, side))
+    side, (crop, to_crop) = ALIGNER_FRAME.width, aligner_crop(grey, points)
     crops = np.stack([crop, crop[:, ::-1]] if both_ways else [crop])
     (output,) = shipped_network("aligner")(crops[:, None])
     five = output[0, :10].reshape(5, 2)

@@ -22,9 +22,10 @@ def sharpness(crop: Pixels) -> float:
     return float(np.std(fine - middle) / (np.std(middle - coarse) + 1e-3))
 
 
-def warnings_about(grey: Pixels, face: Face) -> list[str]:
+def warnings_about(grey: Pixels, face: Face, scale: float = 1.0) -> list[str]:
+    """`scale` is how many of the file's own pixels make one of these."""
     notes = []
-    if (size := face_size(face.points)) < _LEAST_SIZE:
+    if (size := face_size(face.points) * scale) < _LEAST_SIZE:
         gap = f"{size:.0f} pixels between the eyes"
         notes.append(f"the face is too small: about {gap}, where {_LEAST_SIZE} are needed")
     elif sharpness(align(grey, face.points)) < _LEAST_SHARPNESS:

@@ -55,7 +55,7 @@ def _moves(face: Points) -> dict[str, Points]:
         return np.asarray(np.sum(each, axis=0))
 
     def ramp(start: float, end: float) -> Matrix:
-        return np.clip((y - start) / (end - start), 0, 1)[:, None]
+        return np.asarray(np.clip((y - start) / (end - start), 0, 1)[:, None])
 
     outwards = np.sign(x)[:, None] * _ACROSS
     lips_apart = np.zeros_like(face)

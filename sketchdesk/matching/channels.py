@@ -12,6 +12,7 @@ from sketchdesk.core.edits import REGIONS
 from sketchdesk.core.queries import Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
+from sketchdesk.imaging.parsing import ParsedFace
 from sketchdesk.matching.features.cells import cell_means
 from sketchdesk.matching.features.regions import region_map
 
@@ -31,6 +32,8 @@ class Probe:
     kind: Kind
     weight: float = 1.0
     unlike: bool = False
+    parsed: ParsedFace | None = None
+    """From before the painting."""
 
     @classmethod
     def of_face(cls, pixels: Pixels, points: Points, kind: Kind) -> "Probe":
@@ -39,9 +42,8 @@ class Probe:
     @cached_property
     def shares(self) -> Matrix:
         """(PARTS, CELLS): how much of each cell counts, and lies in each region."""
-        return np.array(
-            [cell_means(self.keep * (region_map() == part)) for part in range(len(PARTS))]
-        )
+        regions = region_map(self.parsed.aligned if self.parsed else None)
+        return np.array([cell_means(self.keep * (regions == part)) for part in range(len(PARTS))])
 
     @cached_property
     def crop(self) -> Pixels:

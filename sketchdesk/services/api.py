@@ -1,7 +1,7 @@
 """The names that `import sketchdesk` offers."""
 
 from sketchdesk.core.casework import Case, Policy
-from sketchdesk.core.edits import Edits
+from sketchdesk.core.edits import Edits, Stroke
 from sketchdesk.core.errors import (
     CancelledError,
     InputError,
@@ -24,5 +24,5 @@ from sketchdesk.services.workspace import Workspace
 __all__ = [
     "Assessment", "CancelledError", "Candidate", "Case", "Details", "Edits", "Failure", "Filters",
     "InputError", "ModelError", "NoFaceError", "Person", "Policy", "PolicyError", "Query", "Run",
-    "SketchDeskError", "TableOptions", "Tile", "Workspace", "WorkspaceError", "open_tile",
+    "SketchDeskError", "Stroke", "TableOptions", "Tile", "Workspace", "WorkspaceError", "open_tile",
 ]  # fmt: skip

@@ -3,11 +3,14 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
 
+from sketchdesk import portraits
 from sketchdesk.core.edits import Edits
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.services.faces.probes import examine, open_tile
 from tests.gui.actions import click, control, settle, shown_text, spot
+from tests.imaging import damage
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -180,3 +183,84 @@ def test_an_unreadable_file_is_explained(edit, tmp_path):
     editor = edit(tmp_path / "notes.png")
     assert "not an image" in shown_text(editor).lower()
     assert editor.points() is None
+
+
+def test_the_brushes_work_on_the_large_image_however_it_is_shown(edit, sample):
+    editor = edit(sample.sketch_of("007"))
+    for name in ("Turn right", "Mirror", "Brush: leave out"):
+        click(editor, name)
+        editor.settle()
+    canvas, eye = control(editor, "Image"), spot(editor, editor.points()[0])
+    before = canvas.grab().toImage()
+    drag(canvas, eye, eye + QPoint(1, 0))
+    editor.settle()
+    assert canvas.grab().toImage().pixel(eye + QPoint(0, 8)) != before.pixel(eye + QPoint(0, 8))
+    keep = examine(editor.tile()).keep
+    assert (keep[68, 46], keep[68, 88]) == (1, 0)
+    click(editor, "Brush: bring back")
+    drag(canvas, eye, eye + QPoint(1, 0))
+    assert examine(editor.tile()).keep[68, 88] == 1
+
+
+def test_the_brush_works_from_the_keyboard(edit, sample):
+    editor = edit(sample.sketch_of("007"))
+    click(editor, "Brush: leave out")
+    QTest.keyClick(control(editor, "Image"), Qt.Key.Key_Left, Qt.KeyboardModifier.ShiftModifier)
+    assert editor.tile().edits.brush
+
+
+def test_a_hat_is_hatched_at_once_and_can_be_let_in(edit, tmp_path):
+    face = portraits.sketch(7)
+    Image.fromarray(damage.wearing(face.pixels, face.points, "hat")[0]).save(tmp_path / "hat.png")
+    editor = edit(tmp_path / "hat.png")
+    assert "Left out: headwear" in shown_text(editor)
+    hatched = control(editor, "Image").grab().toImage()
+    click(editor, "Leave out hidden parts automatically")
+    editor.settle()
+    assert editor.heard[-1].edits == Edits(auto_hide=False)
+    assert "Left out" not in shown_text(editor)
+    assert control(editor, "Image").grab().toImage() != hatched
+
+
+def retouch(editor):
+    click(editor, "Retouch")
+    editor.settle()
+    return editor.findChildren(QDialog)[-1]
+
+
+def test_retouches_arrive_when_done_and_are_undone_one_by_one(edit, sample):
+    editor = edit(sample.sketch_of("007"))
+    dialog = retouch(editor)
+    click(dialog, "Erase the beard")
+    QTest.keyClick(control(dialog, "Age"), Qt.Key.Key_End)
+    click(dialog, "Draw")
+    canvas = control(dialog, "Image")
+    drag(canvas, canvas.rect().center(), canvas.rect().center() + QPoint(30, 0))
+    assert editor.heard == []
+    click(dialog, "Done")
+    (heard,) = editor.heard
+    assert heard.edits.in_words() == ["erased: beard", "age +1", "lines drawn or rubbed out: 1"]
+    click(editor, "Undo")
+    assert editor.tile().edits == Edits(erased=("beard",), sliders=(("age", 1),))
+
+
+def test_cancelled_retouches_change_nothing(edit, sample):
+    editor = edit(sample.sketch_of("007"))
+    dialog = retouch(editor)
+    click(dialog, "Erase the glasses")
+    click(dialog, "Cancel")
+    assert (editor.heard, editor.tile().edits) == ([], Edits())
+
+
+def test_a_photographed_page_is_straightened_in_two_clicks(edit, tmp_path):
+    photo, corners = damage.photographed(portraits.sketch(7).pixels)
+    Image.fromarray(photo).save(tmp_path / "phone.png")
+    editor = edit(tmp_path / "phone.png")
+    dialog = retouch(editor)
+    click(dialog, "Straighten the page")
+    editor.settle()
+    click(dialog.findChild(QDialog), "Straighten")
+    click(dialog, "Done")
+    editor.settle()
+    assert np.array(editor.tile().edits.page) == pytest.approx(corners, abs=6)
+    assert editor.points()

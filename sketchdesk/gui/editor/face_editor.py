@@ -1,32 +1,43 @@
-"""The crop panel. It only ever changes a tile's edits, never its image."""
+"""The editor of one image. It only ever changes a tile's edits, never its image."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QImage, QTransform
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from sketchdesk.core.edits import Edits
+from sketchdesk.core.edits import WIDEST_STROKE, Edits, Stroke
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Tile
+from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.common.wording import sentence
 from sketchdesk.gui.editor.canvas import Canvas, Tool
+from sketchdesk.gui.editor.hatching import brushed, left_out
 from sketchdesk.gui.editor.history import History
-from sketchdesk.gui.editor.preview import Look, every_face, landmarks, look_at, preview, same_view
+from sketchdesk.gui.editor.page_dialog import PageDialog
+from sketchdesk.gui.editor.preview import Look, every_face, landmarks, look_at, preview
 from sketchdesk.gui.editor.regions import AlignedFace, RegionToggles
+from sketchdesk.gui.editor.retouch_panel import RetouchPanel
 from sketchdesk.gui.editor.toolbar import FramedCanvas
 from sketchdesk.gui.session import Session
-from sketchdesk.services.faces.probes import checked_points
+from sketchdesk.services.faces.probes import checked_points, same_view
 
 _STEPS = (
     "Click the eye on the left.",
     "Now click the other eye.",
     "Now click the middle of the mouth.",
 )
+_HINTS = {
+    "crop": "Drag a box around the face, or zoom in and press Enter.",
+    "hide": "Brush over what must not count. [ and ] change the brush's size.",
+    "show": "Brush over a hatched part to let it count again.",
+    "draw": "Drag to draw. The original file does not change.",
+    "rub": "Drag over a line or a mark to rub it out.",
+}
 _HELP = "The face as it is compared. If it is askew, drag the points onto the pupils and mouth."
 
 
@@ -36,18 +47,28 @@ class FaceEditor(QWidget):
     looked = Signal()
     """The image has been examined, after `load` or a correction: `points` is up to date."""
 
-    def __init__(self, session: Session, *, for_query: bool) -> None:
+    def __init__(self, session: Session, *, for_query: bool, retouching: bool = False) -> None:
         super().__init__()
-        self._jobs, self._for_query = session.jobs, for_query
+        self._session, self._jobs, self._for_query = session, session.jobs, for_query
         self._tile: Tile | None = None
         self._look: Look | None = None
         self._history, self._previewing = History(Edits()), False
+        self._retouches = self._history, self._history
         self._canvas, self._face = Canvas(), AlignedFace(brushable=for_query)
-        self._frame = FramedCanvas(self._canvas, for_query=for_query)
+        self._frame = FramedCanvas(self._canvas, for_query=for_query, retouching=retouching)
         self._regions, self._notice = RegionToggles(), Notice(closable=False)
         beside = self._regions if for_query else label(_HELP, "muted", wrap=True)
-        layout = column(self._frame, self._notice, row(self._face, beside), spacing=4)
+        self._retouch = RetouchPanel(self._canvas) if retouching else None
+        layout: QBoxLayout = column(self._frame, self._notice, spacing=4)
         layout.setStretch(0, 1)
+        if self._retouch:
+            layout = row(layout, column(row(self._face, beside), self._retouch), spacing=12)
+            layout.setStretch(0, 1)
+            self._retouch.changed.connect(self._correct)
+            self._retouch.trying.connect(self._try)
+            self._retouch.page_wanted.connect(self._ask_page)
+        else:
+            layout.addLayout(row(self._face, beside))
         self.setLayout(layout)
         self.setFocusProxy(self._canvas)
         for changed in (self._frame.changed, self._regions.changed, self._face.brushed):
@@ -58,6 +79,8 @@ class FaceEditor(QWidget):
         self._canvas.points_moving.connect(self._follow_points)
         self._canvas.points_chosen.connect(self._take_points)
         self._canvas.cropped.connect(self._crop)
+        self._canvas.stroked.connect(self._take_stroke)
+        self._frame.retouch_wanted.connect(self._ask_retouch)
         # The hunt for small faces would take a core from the search.
         self._later = QTimer(self, singleShot=True, interval=60)
         self._later.timeout.connect(self._seek_faces)
@@ -106,12 +129,13 @@ class FaceEditor(QWidget):
         before, self._look, tile = self._look, look, look.examined.tile
         self._canvas.levels = look.levels
         self._face.show_image(look.aligned, "No face yet")
-        if not (before and same_view(before.examined.tile, tile)):
+        if not (before and same_view(before.examined.tile.edits, tile.edits)):
             self._canvas.show_faces([landmarks(face.points) for face in look.examined.faces])
             self._later.start()
         if len(self._canvas.points()) not in (1, 2):  # which are being placed
-            self._show(self._canvas.tool if self._canvas.tool == "crop" else "adjust")
-        if before is None:
+            self._show("adjust" if self._canvas.tool == "place" else self._canvas.tool)
+        if before is None or before.examined.tile.edits.page != tile.edits.page:
+            self._canvas.fit()
             self._canvas.present_face()
         self.looked.emit()
 
@@ -131,11 +155,23 @@ class FaceEditor(QWidget):
         edits, points = self._history.edits, self.points()
         if tool == "adjust" and self._look and not points:
             tool = "place"
-        for view in (self._canvas, self._face, self._regions):
-            view.show_edits(edits)
+        parsed = self._look.parsed if self._look and self._for_query else None
         self._canvas.show_points(points, tool)
+        self._canvas.show_hidden(left_out(edits, parsed), self._aligned_to_image())
+        self._face.show_edits(edits, parsed)
+        self._canvas.show_edits(edits)
+        self._regions.show_edits(edits)
+        if self._retouch:
+            self._retouch.show_edits(edits)
         self._frame.show_state(self._history)
         self._advise()
+
+    def _aligned_to_image(self) -> QTransform:
+        return QTransform(*self._look.aligned_to_image.T.ravel()) if self._look else QTransform()
+
+    def _brush_in_hand(self) -> Tool:
+        """A brush stays in hand after an edit; the other tools are used once."""
+        return "adjust" if self._canvas.tool in ("crop", "place") else self._canvas.tool
 
     def _advise(self) -> None:
         warnings = self._look.warnings if self._look and self._for_query else []
@@ -143,17 +179,20 @@ class FaceEditor(QWidget):
             placed = len(self._canvas.points())
             cause = "" if placed or self.points() else "No face found. "
             self._notice.inform(f"{cause}{_STEPS[placed]}")
-        elif self._canvas.tool == "crop":
-            self._notice.inform("Drag a box around the face, or zoom in and press Enter.")
+        elif self._canvas.tool in _HINTS:
+            self._notice.inform(_HINTS[self._canvas.tool])
         else:
             choice = ["click another face to use it"] if self._canvas.choices() else []
-            text = " ".join(map(sentence, warnings + choice))
+            steps = self._look.automatic_steps if self._look else []
+            text = " ".join(map(sentence, warnings + steps + choice))
             (self._notice.warn if warnings else self._notice.inform)(text)
 
     @Slot(object)
     def _correct(self, edits: Edits) -> None:
         if edits == self._history.edits:
-            self._show()
+            self._show(self._brush_in_hand())
+            if self._look and self._look.examined.tile.edits != edits:  # a slider came back
+                self._try(edits)
         else:
             self._history.record(edits)
             self._publish()
@@ -168,9 +207,59 @@ class FaceEditor(QWidget):
         if tile := self.tile():
             self._jobs.drop(self, "preview")
             self._previewing = False
-            self._show()
+            self._show(self._brush_in_hand())
             self._examine(tile)
             self.edited.emit(tile)
+
+    @Slot(object)
+    def _try(self, edits: Edits) -> None:
+        """Show these edits without recording them."""
+        if self._tile:
+            self._examine(replace(self._tile, edits=edits))
+
+    @Slot(object, float)
+    def _take_stroke(self, path: list[QPointF], radius: float) -> None:
+        edits, tool = self._history.edits, self._canvas.tool
+        if tool in ("draw", "rub"):
+            spots = tuple((round(spot.x(), 1), round(spot.y(), 1)) for spot in path)
+            width = min(max(round(2 * radius, 1), 1), WIDEST_STROKE)
+            stroke = Stroke(spots, width, self._canvas.shade if tool == "draw" else None)
+            self._correct(replace(edits, strokes=(*edits.strokes, stroke)))
+        elif self._look and self._look.parsed:
+            to_face = self._aligned_to_image().inverted()[0]
+            radius *= abs(to_face.determinant()) ** 0.5
+            path = [to_face.map(spot) for spot in path]
+            self._correct(brushed(edits, path, radius, hide=tool == "hide"))
+
+    @Slot()
+    def _ask_page(self) -> None:
+        if self._look:
+            original, edits = self._look.examined.original, self._history.edits
+            PageDialog(self, self._session, original, edits, self._correct).open()
+
+    @Slot()
+    def _ask_retouch(self) -> None:
+        """The same editor, large and with more tools. Its steps join this one's when it is done."""
+        if not (tile := self.tile()):
+            return
+        dialog = Dialog(self, self._session, "Retouch", "Done")
+        editor = FaceEditor(self._session, for_query=True, retouching=True)
+        hint = "The original file never changes. Every edit is recorded, and shown in the report."
+        dialog.extra.addWidget(label(hint, "muted"))
+        dialog.heading.hide()
+        dialog.fill(editor)
+        dialog.resize(self.window().size().boundedTo(QSize(1200, 900)) * 0.95)
+        dialog.accepted.connect(self._take_retouches)
+        self._retouches = self._history, History(tile.edits)
+        editor.load(tile, self._retouches[1])
+        dialog.open()
+
+    @Slot()
+    def _take_retouches(self) -> None:
+        began_with, steps = self._retouches
+        if began_with is self._history and steps.can_step(-1):
+            self._history.adopt(steps)
+            self._publish()
 
     @Slot(object)
     def _crop(self, box: tuple[int, int, int, int]) -> None:
@@ -199,7 +288,7 @@ class FaceEditor(QWidget):
             moved, self._previewing = replace(tile, edits=replace(tile.edits, points=points)), True
             self._jobs.start(
                 self,
-                lambda _: preview(look.examined, moved),
+                lambda _: preview(look.examined.with_tile(moved)),
                 lambda image: self._take_preview(image, points),
                 failed=lambda _: self._take_preview(None, points),
                 key="preview",

@@ -15,6 +15,11 @@ class History:
         self._place += 1
         self._steps[self._place :] = [edits]
 
+    def adopt(self, other: "History") -> None:
+        """Take over the steps of a history that began where this one stands."""
+        for edits in other._steps[1 : other._place + 1]:
+            self.record(edits)
+
     def can_step(self, by: int) -> bool:
         return 0 <= self._place + by < len(self._steps)
 

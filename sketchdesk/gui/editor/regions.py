@@ -1,17 +1,18 @@
-"""The aligned face, and the parts of it that the witness is unsure of."""
+"""The aligned face, and the parts of it that do not count."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal, Slot
-from PySide6.QtGui import QBitmap, QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QRegion
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QSize, Qt, Signal, Slot
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QTransform
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
-from sketchdesk.core.edits import REGIONS, Edits
-from sketchdesk.gui.common.pictures import Picture, to_image
-from sketchdesk.gui.common.widgets import column, label
+from sketchdesk.core.edits import REGIONS, WORN, Edits
+from sketchdesk.gui.common.pictures import Picture
+from sketchdesk.gui.common.widgets import column, label, named, row
+from sketchdesk.gui.editor.hatching import brushed, hatch, left_out
 from sketchdesk.gui.editor.tools import toggle, tool
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.matching.features.regions import keep_mask
+from sketchdesk.imaging.parsing import ParsedFace
 
 _BRUSH_RADIUS = 9.0
 
@@ -24,19 +25,18 @@ class AlignedFace(Picture):
     def __init__(self, *, brushable: bool) -> None:
         super().__init__("Aligned face")
         self._brushable, self._edits = brushable, Edits()
+        self._parsed: ParsedFace | None = None
         self._stroke: list[QPointF] = []
-        self._covered = QRegion()
+        self._hidden = QPainterPath()
         self.setFixedSize(QSize(HEAD.width, HEAD.height) * 0.8)
         if brushable:
             self.setCursor(Qt.CursorShape.CrossCursor)
-            self.setToolTip("The face as it is compared. Drag over a part to leave it out.")
+            self.setToolTip("The face as it is compared. Hatched parts do not count.")
 
-    def show_edits(self, edits: Edits) -> None:
+    def show_edits(self, edits: Edits, parsed: ParsedFace | None) -> None:
         """A stroke that is being drawn goes on, on top of them."""
-        self._edits, self._covered = edits, QRegion()
-        if (shown := self._with_stroke()).covered or shown.brush:
-            mask = to_image((keep_mask(shown) * 255).astype("uint8")).scaled(self.size())
-            self._covered = QRegion(QBitmap.fromImage(mask))
+        self._edits, self._parsed = edits, parsed
+        self._hidden = left_out(self._with_stroke(), parsed)
         self.update()
 
     def drop_stroke(self) -> None:
@@ -44,13 +44,11 @@ class AlignedFace(Picture):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._brushable and self.image and event.button() == Qt.MouseButton.LeftButton:
-            self._dab([event.position() * HEAD.width / self.width()])
+            self._extend(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._stroke:
-            line = QLineF(self._stroke[-1], event.position() * HEAD.width / self.width())
-            steps = int(line.length() / (_BRUSH_RADIUS / 2))
-            self._dab([line.pointAt(step / steps) for step in range(1, steps + 1)])
+            self._extend(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._stroke:
@@ -59,19 +57,18 @@ class AlignedFace(Picture):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.image and not self._covered.isEmpty():
+        if self.image:
+            scale = self.width() / HEAD.width
             with QPainter(self) as painter:
-                painter.setClipRegion(self._covered)
-                painter.fillRect(QRectF(self.rect()), QColor(30, 38, 52, 165))
-                painter.fillRect(self.rect(), QBrush(QColor("#ffb020"), Qt.BrushStyle.BDiagPattern))
+                view = QTransform.fromScale(scale, scale).translate(0.5, 0.5)
+                hatch(painter, view.map(self._hidden))
 
-    def _dab(self, spots: list[QPointF]) -> None:
-        self._stroke += spots
-        self.show_edits(self._edits)
+    def _extend(self, event: QMouseEvent) -> None:
+        self._stroke.append(event.position() * HEAD.width / self.width())
+        self.show_edits(self._edits, self._parsed)
 
     def _with_stroke(self) -> Edits:
-        discs = ((round(one.x(), 1), round(one.y(), 1), _BRUSH_RADIUS) for one in self._stroke)
-        return replace(self._edits, brush=(*self._edits.brush, *discs))
+        return brushed(self._edits, self._stroke, _BRUSH_RADIUS, hide=True)
 
 
 class RegionToggles(QWidget):
@@ -80,26 +77,24 @@ class RegionToggles(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._edits, grid = Edits(), QGridLayout()
-        grid.setSpacing(4)
-        self._toggles = {name: toggle(name.capitalize(), self._toggled) for name in REGIONS}
+        grid.setSpacing(2)
+        self._toggles = {name: toggle(name.capitalize(), self._toggled) for name in WORN + REGIONS}
         for index, (name, widget) in enumerate(self._toggles.items()):
-            widget.setAccessibleName(f"Leave out the {name}")
-            widget.setToolTip(f"Leave out the {name}")
-            grid.addWidget(widget, *divmod(index, 3))
-        self._all = tool("Use all", self._use_all, hint="Let the whole face count again")
-        invert = tool("Invert", self._invert, hint="Use only the marked regions")
-        grid.addWidget(invert, 2, 0)
-        grid.addWidget(self._all, 2, 1, 1, 2)
-        for widget in (*self._toggles.values(), invert, self._all):
+            named(widget, f"Leave out the {name}").setToolTip(f"Leave out the {name}")
             widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        caption = label(
-            "Unsure or covered? Mark a part, or brush it, to leave it out.", "muted", wrap=True
-        )
-        self.setLayout(column(caption, None, grid, spacing=2))
+            grid.addWidget(widget, *divmod(index, 3))
+        self._automatic = named(QCheckBox("Auto"), "Leave out hidden parts automatically")
+        self._automatic.setToolTip("Find headwear, sunglasses and masks, and leave them out")
+        self._automatic.clicked.connect(self._toggled)
+        self._all = tool("Use all", self._use_all, hint="Take back the parts that you left out")
+        invert = tool("Invert", self._invert, hint="Use only the marked regions")
+        caption = row(label("Leave out", "muted"), None, self._automatic)
+        self.setLayout(column(caption, grid, row(invert, self._all, None, spacing=2), spacing=2))
 
     def show_edits(self, edits: Edits) -> None:
         self._edits = edits
         self._all.setEnabled(bool(edits.covered or edits.brush))
+        self._automatic.setChecked(edits.auto_hide)
         for name, widget in self._toggles.items():
             font = widget.font()
             font.setStrikeOut(name in edits.covered)
@@ -109,11 +104,16 @@ class RegionToggles(QWidget):
     @Slot()
     def _toggled(self) -> None:
         covered = tuple(name for name, widget in self._toggles.items() if widget.isChecked())
-        self.changed.emit(replace(self._edits, covered=covered))
+        automatic = self._automatic.isChecked()
+        self.changed.emit(replace(self._edits, covered=covered, auto_hide=automatic))
 
     @Slot()
     def _invert(self) -> None:
-        covered = tuple(name for name in REGIONS if name not in self._edits.covered)
+        was = self._edits.covered
+        covered = (
+            *(one for one in WORN if one in was),
+            *(one for one in REGIONS if one not in was),
+        )
         self.changed.emit(replace(self._edits, covered=covered))
 
     @Slot()

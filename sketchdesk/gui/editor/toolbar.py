@@ -12,6 +12,16 @@ from sketchdesk.gui.editor.history import History
 from sketchdesk.gui.editor.tools import toggle, tool
 from sketchdesk.imaging.alignment import HEAD
 
+_TOOLS: dict[Tool, str] = {
+    "crop": "Crop",
+    "place": "Place the points by hand",
+    "hide": "Brush: leave out",
+    "show": "Brush: bring back",
+    "draw": "Draw",
+    "rub": "Rub out",
+}
+_RETOUCH_HINT = "Erase glasses or a beard, draw, reshape, change the age, or straighten a page"
+
 
 class FramedCanvas(QWidget):
     """A canvas between its two rows of buttons."""
@@ -19,13 +29,15 @@ class FramedCanvas(QWidget):
     changed = Signal(object)
     tool_chosen = Signal(str)
     stepped = Signal(int)
+    retouch_wanted = Signal()
 
-    def __init__(self, canvas: Canvas, *, for_query: bool) -> None:
+    def __init__(self, canvas: Canvas, *, for_query: bool, retouching: bool) -> None:
         super().__init__()
         self._canvas, self._edits = canvas, Edits()
         self._mirror = toggle("Mirror", self._flip, "mirror")
-        self._crop = toggle("Crop", self._choose_crop, "crop")
-        self._place = toggle("Place the points by hand", self._choose_place, "points")
+        self._tools = {name: toggle(title, self._choose, name) for name, title in _TOOLS.items()}
+        self._retouch = tool("Retouch…", self.retouch_wanted.emit, hint=_RETOUCH_HINT)
+        self._retouch.setAccessibleName("Retouch")
         self._undo = tool("Undo", self.undo, "undo", "Undo (Ctrl+Z)")
         self._redo = tool("Redo", self.redo, "redo", "Redo (Ctrl+Shift+Z)")
         self._reset = tool("Reset", self._start_over, hint="Take back every correction")
@@ -41,7 +53,7 @@ class FramedCanvas(QWidget):
         above = row(
             tool("Turn left", self._turn_left, "turn-left"),
             tool("Turn right", self._turn_right, "turn-right"),
-            self._mirror, self._crop, self._place, None, self._undo, self._redo, self._reset,
+            self._mirror, *self._tools.values(), None, self._undo, self._redo,
             spacing=1,
         )  # fmt: skip
         below = row(
@@ -50,17 +62,23 @@ class FramedCanvas(QWidget):
             tool("Zoom out", canvas.zoom_out, "zoom-out"),
             tool("Zoom in", canvas.zoom_in, "zoom-in"),
             tool("Fit the image", canvas.fit, "fit"),
+            self._reset,
+            self._retouch,
             spacing=1,
         )
         self.setLayout(column(above, canvas, below, spacing=2))
         self._mirror.setVisible(for_query)
-        self._crop.setVisible(for_query)
+        self._retouch.setVisible(for_query and not retouching)
+        for name, widget in self._tools.items():
+            widget.setVisible(
+                retouching if name in ("draw", "rub") else for_query or name == "place"
+            )
 
     def show_state(self, history: History) -> None:
         self._edits = edits = history.edits
         self._mirror.setChecked(edits.mirrored)
-        self._crop.setChecked(self._canvas.tool == "crop")
-        self._place.setChecked(self._canvas.tool == "place")
+        for name, widget in self._tools.items():
+            widget.setChecked(self._canvas.tool == name)
         self._undo.setEnabled(history.can_step(-1))
         self._redo.setEnabled(history.can_step(1))
         self._reset.setEnabled(edits != Edits())
@@ -88,17 +106,11 @@ class FramedCanvas(QWidget):
     def _turned(self, degrees: float) -> Edits:
         return replace(self._edits, rotation=(self._edits.rotation + degrees * self._sense()) % 360)
 
-    def _choose(self, chosen: Tool) -> None:
+    @Slot()
+    def _choose(self) -> None:
+        chosen = next(name for name, widget in self._tools.items() if widget is self.sender())
         self.tool_chosen.emit("adjust" if self._canvas.tool == chosen else chosen)
         self._canvas.setFocus()
-
-    @Slot()
-    def _choose_crop(self) -> None:
-        self._choose("crop")
-
-    @Slot()
-    def _choose_place(self) -> None:
-        self._choose("place")
 
     @Slot()
     def _turn_left(self) -> None:
@@ -119,8 +131,14 @@ class FramedCanvas(QWidget):
 
     @Slot()
     def _flip(self) -> None:
-        brush = tuple((HEAD.width - 1 - x, y, radius) for x, y, radius in self._edits.brush)
-        self.changed.emit(replace(self._edits, mirrored=not self._edits.mirrored, brush=brush))
+        edits = self._edits
+        brush, uncovered = (
+            tuple((HEAD.width - 1 - x, y, radius) for x, y, radius in discs)
+            for discs in (edits.brush, edits.uncovered)
+        )
+        self.changed.emit(
+            replace(edits, mirrored=not edits.mirrored, brush=brush, uncovered=uncovered)
+        )
 
     @Slot()
     def _start_over(self) -> None:

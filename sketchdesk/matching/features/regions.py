@@ -1,78 +1,99 @@
 """The regions of an aligned face, and which of its pixels count."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points
-from sketchdesk.core.edits import REGIONS, Edits
-from sketchdesk.imaging.alignment import HEAD, affine_between, align, warp
+from sketchdesk.core.edits import REGIONS, Discs, Edits
+from sketchdesk.imaging import landmarks as marks
+from sketchdesk.imaging.alignment import HEAD, affine_between, align, filled, warp
+from sketchdesk.imaging.filling import grown, smooth_fill
+from sketchdesk.imaging.parsing import ParsedFace, Part, mean_landmarks
+
+_SHAPE = (HEAD.height, HEAD.width)
+_ROWS = np.arange(HEAD.height)[:, None]
+_BROWS, _EYES = np.r_[marks.LEFT_BROW, marks.RIGHT_BROW], np.r_[marks.LEFT_EYE, marks.RIGHT_EYE]
+# Later ones lie on top. The margins, in pixels, take in the folds and shadows of each feature.
+_FEATURES = (
+    ("nose", np.r_[marks.NOSE, marks.NOSE_BRIDGE], 6),
+    ("mouth", marks.OUTER_LIPS, 8),
+    ("brows", _BROWS, 7),
+    ("eyes", _EYES, 7),
+)
+_LEAST_WORN = 120
+"""In pixels. Less than this was not really found."""
 
 
-@cache
-def region_map() -> Pixels:
-    """For each pixel of the aligned face, its index in REGIONS. Ears and neck go with the jaw."""
-    labels = np.full((HEAD.height, HEAD.width), REGIONS.index("hair"), np.uint8)
-    boxes = {  # left, top, right, bottom; later ones lie on top
-        "jaw": (0, 79, 136, 160),
-        "brows": (26, 46, 110, 61),
-        "eyes": (26, 61, 110, 79),
-        "nose": (50, 79, 86, 103),
-        "mouth": (40, 103, 96, 128),
-    }
-    for name, (left, top, right, bottom) in boxes.items():
-        labels[top:bottom, left:right] = REGIONS.index(name)
+def region_map(aligned: Points | None = None) -> Pixels:
+    """For each pixel of the aligned face, its index in REGIONS. Ears and neck go with the jaw.
+
+    `aligned` is the face's landmarks in that frame; without them, the face is an average one.
+    """
+    aligned = mean_landmarks() if aligned is None else aligned
+    labels = np.full(_SHAPE, REGIONS.index("hair"), np.uint8)
+    labels[max(round(aligned[_EYES, 1].max()) + 7, 0) :] = REGIONS.index("jaw")
+    for name, group, margin in _FEATURES:
+        labels[_around(aligned[group], margin)] = REGIONS.index(name)
     return labels
 
 
-def keep_mask(edits: Edits) -> Matrix:
-    """1 where the aligned face counts, 0 where it is covered."""
-    covered = [name in edits.covered for name in REGIONS]
-    keep = np.where(covered, 0, 1).astype(np.uint8)[region_map()]
-    for x, y, radius in edits.brush:
-        cv2.circle(keep, (round(x), round(y)), round(radius), (0,), -1)
-    return keep.astype(np.float32)
+def keep_mask(edits: Edits, parsed: ParsedFace) -> Matrix:
+    """1 where the aligned face counts, and 0 where it is hidden or the user has left it out."""
+    keep = parsed.visible.copy() if edits.auto_hide else np.ones(_SHAPE, np.float32)
+    for name in edits.covered:
+        keep[_place_of(name, parsed)] = 0
+    _dab(keep, edits.uncovered, 1)
+    _dab(keep, edits.brush, 0)
+    keep[parsed.parts == Part.OUTSIDE] = 0
+    return keep
 
 
-def grey_out(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
-    """Paint over what does not count, for a person to see."""
-    return pixels if keep.all() else _greyed(pixels, _covered(pixels, points, keep))
+def _place_of(name: str, parsed: ParsedFace) -> Matrix:
+    """Where a region or a worn thing is; or, if none was found, where it would be."""
+
+    def found(*parts: Part) -> Matrix:
+        return np.isin(parsed.parts, parts)
+
+    def found_or(usual: Matrix, *parts: Part) -> Matrix:
+        return grown(found(*parts), 3) if found(*parts).sum() >= _LEAST_WORN else usual
+
+    face = parsed.aligned
+    match name:
+        case "headwear":
+            above_brows = np.broadcast_to(face[_BROWS, 1].min() - 3 > _ROWS, _SHAPE)
+            return found_or(above_brows, Part.HEADWEAR)
+        case "glasses":
+            eyes = _around(face[marks.LEFT_EYE], 3) | _around(face[marks.RIGHT_EYE], 3)
+            frames = found_or(_around(face[_EYES], 14), Part.GLASSES, Part.SUNGLASSES)
+            return np.asarray(frames & ~eyes | found(Part.SUNGLASSES))
+        case "beard":
+            low = _around(face[marks.JAW], 6) & (face[marks.NOSE, 1].max() < _ROWS)
+            return np.asarray(found_or(low, Part.BEARD) & ~_around(face[marks.OUTER_LIPS], 0))
+    region = region_map(face) == REGIONS.index(name)
+    return np.asarray(region | found(Part.HAIR) if name == "hair" else region)
+
+
+def _around(points: Points, margin: int) -> Matrix:
+    return grown(filled(cv2.convexHull(points.astype(np.float32))[:, 0], _SHAPE), margin)
+
+
+def _dab(keep: Matrix, discs: Discs, value: int) -> None:
+    for x, y, radius in discs:
+        cv2.circle(keep, (round(x), round(y)), round(radius), (value,), -1)
 
 
 def blank_covered(pixels: Pixels, points: Points, keep: Matrix) -> Pixels:
-    """Paint over what does not count, in the original, so that no channel can see it."""
+    """Paint over what does not count, in the original, so that no channel can see it.
+
+    The paint carries on from what is kept, since a flat patch's edge looks like a feature.
+    """
     if keep.all():
         return pixels
-    covered = _covered(pixels, points, keep)
-    blanked = _greyed(pixels, covered)
-    filling = _continued(align(blanked, points), keep)
-    blanked[covered] = warp(filling, affine_between(HEAD.anchors, points), covered.shape[::-1])[
-        covered
-    ]
+    back, size = affine_between(HEAD.anchors, points), (pixels.shape[1], pixels.shape[0])
+    covered = cv2.warpAffine(keep, back, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
+    blanked = pixels.copy()
+    blanked[covered] = 128
+    # The pixels at the very edge have already been mixed with the grey.
+    filling = smooth_fill(align(blanked, points), ~grown(keep == 0, 2))
+    blanked[covered] = warp(filling, back, size)[covered]
     return blanked
-
-
-def _covered(pixels: Pixels, points: Points, keep: Matrix) -> Matrix:
-    to_original, size = affine_between(HEAD.anchors, points), pixels.shape[1::-1]
-    return cv2.warpAffine(keep, to_original, size, borderMode=cv2.BORDER_REPLICATE) < 0.99
-
-
-def _greyed(pixels: Pixels, covered: Matrix) -> Pixels:
-    painted = pixels.copy()
-    painted[covered] = 128
-    return painted
-
-
-def _continued(crop: Pixels, keep: Matrix) -> Pixels:
-    """Carry the nearest kept pixels on, ever softer: a flat patch's edge looks like a feature."""
-    # The pixels at the very edge have already been mixed with the paint.
-    hole = cv2.dilate((keep == 0).astype(np.uint8), np.ones((3, 3), np.uint8))
-    if hole.all():
-        return crop
-    distance, nearest = cv2.distanceTransformWithLabels(
-        hole, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    carried = crop[hole == 0][nearest - 1]
-    softness = np.clip(distance / 8, 0, 1)
-    return cv2.blendLinear(carried, cv2.GaussianBlur(carried, (0, 0), 8), 1 - softness, softness)

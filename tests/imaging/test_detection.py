@@ -106,3 +106,10 @@ def test_dim_phone_shots_of_small_real_sketches_give_the_scans_points_and_kind(r
         drawn.append(looks_drawn(page, face))
     assert max(misses) < 0.15
     assert np.mean(drawn) > 0.93
+
+
+@pytest.mark.parametrize("count", [3, 4])
+def test_the_middle_of_a_row_of_equal_faces_is_not_the_main_one(count):
+    row = np.hstack([to_grey(portraits.photo(number).pixels) for number in range(count)])
+    assert len(find_faces(row)) == count
+    assert not has_main_face(find_faces(row), row.shape)
