@@ -34,6 +34,8 @@ class Probe:
     unlike: bool = False
     parsed: ParsedFace | None = None
     """From before the painting."""
+    baseline: tuple["Probe", ...] = ()
+    """For a composite, random faces of its face model. Only how it differs from them is scored."""
 
     @classmethod
     def of_face(cls, pixels: Pixels, points: Points, kind: Kind) -> "Probe":

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.queries import Kind
-from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe
+from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
 from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
 
 _PRIOR_STRANGERS = 10
@@ -37,6 +37,12 @@ class NormalisedProbe:
     """The cohort's fused scores."""
 
 
+def _described(space: Space, probe: Probe) -> Matrix:
+    """All composites share a style, which would draw them all to the same few photos."""
+    shared = sum(space.probe(face) for face in probe.baseline) / max(len(probe.baseline), 1)
+    return space.probe(probe) - shared
+
+
 class Fusion:
     """Channels adapted to one state of a gallery."""
 
@@ -61,7 +67,7 @@ class Fusion:
     def describe(self, probe: Probe) -> list[Matrix]:
         """The slow step, in which the networks run on the probe."""
         return [
-            space.probe(probe)
+            _described(space, probe)
             if one.weight(probe.kind)
             else np.zeros((len(PARTS), cohort.shape[1]), np.float32)
             for one, space, cohort in zip(self.channels, self.spaces, self._cohort, strict=True)
