@@ -47,10 +47,10 @@ def age_lines(landmarks: Points, shape: tuple[int, ...]) -> Matrix:
             for joint in range(len(path) - 1):
                 ends = [(int(x[at]), int(y[at])) for at in (joint, joint + 1)]
                 cv2.line(line, ends[0], ends[1], (pressure[joint],))
-        line = cv2.GaussianBlur(line, (0, 0), width * _EYE_GAP)
-        line *= depth / (line.max() + 1e-6)
+        soft = cv2.GaussianBlur(line, (0, 0), width * _EYE_GAP)
+        crease = soft * (depth / (soft.max() + 1e-6))
         # Light comes from above, so the skin just below a crease is brighter.
-        lines += line - 0.4 * np.roll(line, round(2.5 * width * _EYE_GAP), axis=0)
+        lines += crease - 0.4 * np.roll(crease, round(2.5 * width * _EYE_GAP), axis=0)
     back = cv2.invertAffineTransform(to_unit * _EYE_GAP + np.c_[np.zeros((2, 2)), _CENTRE])
     return cv2.warpAffine(lines, back, (shape[1], shape[0]))
 

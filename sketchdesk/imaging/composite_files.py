@@ -2,38 +2,38 @@
 
 import io
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 from PIL import ExifTags, Image
 
 from sketchdesk.core.arrays import Pixels, Points
-from sketchdesk.core.errors import InputError
+from sketchdesk.core.edits import Edits
 from sketchdesk.core.people import Landmarks
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.imaging.decoding import decode
 
 SIGNATURE = "SketchDesk composite"
-MOST_BASELINE = 8
+_MOST_BASELINE, _HEAD_BYTES = 8, 2**17
 _NOTE = ExifTags.Base.ImageHistory
 
 
 @dataclass(frozen=True)
 class CompositeNote:
     size: tuple[int, int]
-    """Of the picture. Once another program has cropped or scaled it, `points` no longer hold."""
-    points: Landmarks
+    points: Landmarks | None
+    """None once another program has cropped or scaled the picture."""
     unchosen: tuple[str, ...]
     """Regions that the witness had no say in."""
     baseline: tuple[tuple[str, Landmarks], ...]
     """Random faces of the same face model, each a JPEG in base 64 with its points. What they share
     with the composite says nothing about the person sought."""
 
-    def baseline_faces(self) -> list[tuple[Pixels, Points]]:
-        try:
-            return [(decode(b64decode(face)), np.array(at)) for face, at in self.baseline]
-        except ValueError as error:
-            raise InputError("this composite's file is damaged: export it again") from error
+    def edits(self) -> Edits:
+        return Edits(self.points, covered=self.unchosen)
+
+    def faces(self, edits: Edits) -> list[tuple[bytes, Edits]]:
+        """The baseline's files, each with the same parts left out as the composite has."""
+        shared = Edits(None, None, 0, edits.mirrored, edits.covered, edits.brush, edits.uncovered)
+        return [(b64decode(face), replace(shared, points=at)) for face, at in self.baseline]
 
 
 def encode_picture(pixels: Pixels, kind: str = "JPEG", quality: int = 85, **more: object) -> bytes:
@@ -59,13 +59,16 @@ def encode_composite(
     return encode_picture(pixels, kind, 95, exif=exif)
 
 
-def composite_note(data: bytes) -> tuple[CompositeNote, bool] | None:
-    """The note, and whether the picture still has its size. None for any other file."""
-    if SIGNATURE.encode() not in data[: 2**17]:
+def composite_note(data: bytes) -> CompositeNote | None:
+    """None for any other file, and for one whose note is damaged."""
+    if SIGNATURE.encode() not in data[:_HEAD_BYTES]:
         return None
     try:
-        with Image.open(io.BytesIO(data)) as image:
+        with Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as image:
             note = from_json(CompositeNote, image.getexif()[_NOTE])
-            return (note, image.size == note.size) if len(note.baseline) <= MOST_BASELINE else None
-    except (OSError, KeyError, TypeError, ValueError):
+        files = [data for data, _ in note.faces(Edits())]
+    except (OSError, KeyError, TypeError, ValueError, Image.DecompressionBombError):
         return None
+    if len(files) > _MOST_BASELINE or any(SIGNATURE.encode() in one for one in files):
+        return None
+    return note if image.size == note.size else replace(note, points=None)

@@ -25,6 +25,7 @@ from sketchdesk.imaging.alignment import (
     upright,
     upright_map,
 )
+from sketchdesk.imaging.composite_files import composite_note
 from sketchdesk.imaging.decoding import decode, original_scale, to_grey
 from sketchdesk.imaging.detection import Face, face_at, find_faces
 from sketchdesk.imaging.pages import find_page, straightened
@@ -43,7 +44,8 @@ _LEAST_KEPT = 0.03
 def tile_from_bytes(data: bytes, name: str) -> Tile:
     if not data:  # a tile without bytes stands for one whose original is stored
         raise InputError("the file is empty")
-    return Tile(name, sha256(data), data=data)
+    note = composite_note(data)
+    return Tile(name, sha256(data), note.edits() if note else Edits(), note and "sketch", data=data)
 
 
 def open_tile(path: str | Path) -> Tile:
@@ -179,7 +181,11 @@ class DetectedImage:
         if keep.mean() < _LEAST_KEPT:
             raise InputError("the whole face is marked as covered, so nothing is left to compare")
         blanked = blank_covered(pixels, points, keep)
-        return Probe(blanked, points, keep, self.kind(), tile.weight, tile.unlike, self.parsed)
+        probe = Probe(blanked, points, keep, self.kind(), tile.weight, tile.unlike, self.parsed)
+        if note := composite_note(tile.data):
+            faces = (replace(tile, data=data, edits=at) for data, at in note.faces(tile.edits))
+            return replace(probe, baseline=tuple(examine(face).probe() for face in faces))
+        return probe
 
     def _sure_points(self) -> Points:
         if (points := self.points) is None:
