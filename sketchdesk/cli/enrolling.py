@@ -17,7 +17,7 @@ from sketchdesk.core.people import Person
 from sketchdesk.core.serialisation import to_json
 
 if TYPE_CHECKING:
-    from sketchdesk.services.enrolment.imports import ImportReport
+    from sketchdesk.services.enrolment.request import ImportReport
 
 
 def register(commands: Commands) -> None:
@@ -197,7 +197,6 @@ def list_imports(context: Context) -> None:
 def resume(context: Context) -> int:
     workspace = context.workspace()
     report = workspace.imports.resume(context.args.key, context.progress)
-    workspace.maintain(context.progress)
     return _show_report(context, report)
 
 

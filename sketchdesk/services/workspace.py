@@ -24,8 +24,8 @@ from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.review_files import ReviewFiles
 from sketchdesk.services.casework.reviews import Reviews
 from sketchdesk.services.casework.sought import PeopleSought
-from sketchdesk.services.enrolment.imports import ImportReport, Imports
-from sketchdesk.services.enrolment.pipeline import Request
+from sketchdesk.services.enrolment.imports import Imports
+from sketchdesk.services.enrolment.request import ImportReport, Request
 from sketchdesk.services.evaluation.evaluating import Evaluating
 from sketchdesk.services.exports.exporting import Exports
 from sketchdesk.services.faces.probes import open_tile
@@ -58,7 +58,7 @@ class Workspace:
         self._matcher = matcher = ModelSet(store)
         self.folder, self.builtin_model = store.folder, main_model().id
         self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
-        self.imports = Imports(store)
+        self.imports = Imports(store, self._maintain_after_import)
         self.cases, self.reviews = Cases(store), Reviews(store)
         self.sought = PeopleSought(store, self.cases)
         self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
@@ -88,10 +88,11 @@ class Workspace:
             tuple(map(Path, sources)), person_from, link, Path(table) if table else None,
             table_options or TableOptions(), collection, Path(nist_fields) if nist_fields else None,
         )  # fmt: skip
-        report = self.imports.run(request, scheduler=scheduler, progress=progress)
+        return self.imports.run(request, scheduler=scheduler, progress=progress)
+
+    def _maintain_after_import(self, progress: Progress) -> None:
         with suppress(ModelError):  # the report must not be lost; the next search names the model
             self.maintain(progress)
-        return report
 
     def people(self, text: str = "", *, collection: str | None = None) -> Sequence[Person]:
         return self.gallery.people(text, collection=collection)

@@ -8,12 +8,8 @@ from sketchdesk.store.admin.subjects import Subject
 from sketchdesk.store.casework.erasure import SEAL_ACTIONS, erase_casework, rewrite_texts
 from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.holdings import erase
 
-_PHOTO_COLUMNS = (
-    "person", "reason", "sha256", "path", "source", "stamp", "claim", "points", "photo_date",
-    "booking_number",
-)  # fmt: skip
-_BLANK_PHOTO = dict.fromkeys(_PHOTO_COLUMNS) | {"state": "expunged", "linked": False}
 # These entries never name anyone in the gallery, and the log's own checks need them.
 _SEALS = ("erase entries", *SEAL_ACTIONS)
 
@@ -35,10 +31,7 @@ class Eraser:
         self._erase_imports()
         self._erase_training_pairs()
         self._erase_audit_texts()
-        for key in self._photos:
-            self._db.update("photos", key, _BLANK_PHOTO)
-        for key in self._people:
-            self._store.people.blank(key)
+        erase(self._db, self._people, self._photos)
 
     def copies(self) -> list[Row]:
         """The exports and backups known to hold the person. Call after `erase`."""

@@ -21,12 +21,12 @@ from sketchdesk.store.casework.reviews import ReviewTable
 from sketchdesk.store.casework.runs import RunTable
 from sketchdesk.store.casework.sought import SoughtTable
 from sketchdesk.store.database import Row
+from sketchdesk.store.gallery.people import PeopleTable
+from sketchdesk.store.gallery.photos import PhotoTable
 from sketchdesk.store.guard import Guard, expungement_count
 from sketchdesk.store.migrations import open_database
 from sketchdesk.store.models.templates import Layout, TemplateFiles
 from sketchdesk.store.originals import Originals, read_if_intact
-from sketchdesk.store.people import PeopleTable
-from sketchdesk.store.photos import PhotoTable
 from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.scratch import clear_abandoned, scratch_folder
 from sketchdesk.store.volumes import is_on_network

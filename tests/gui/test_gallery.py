@@ -30,7 +30,7 @@ def test_people_are_found_as_one_types(user):
 
 
 def test_a_capped_list_says_so(user, monkeypatch):
-    for module in ("store.people", "gui.gallery.finder"):
+    for module in ("store.gallery.people", "gui.gallery.finder"):
         monkeypatch.setattr(f"sketchdesk.{module}.MOST_FOUND", 5)
     user.type("Find by id or name", "sample")
     assert "The first 5 found" in shown_text(user.page)

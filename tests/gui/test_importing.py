@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from sketchdesk.services.enrolment import pipeline
+from sketchdesk.services.enrolment import reading
 from tests.gui.actions import control, drop_files, shown_text
 from tests.gui.gallery_user import User
 
@@ -135,7 +135,7 @@ def test_a_table_in_an_added_folder_is_offered(user, folder, empty_workspace, mo
 
 
 def test_a_cancelled_import_is_resumed_and_undone(user, folder, empty_workspace, monkeypatch):
-    read = pipeline.read_file
+    read = reading.read_file
 
     def cancel_while_reading(path):
         for job in user.window.session.jobs.running:
@@ -144,7 +144,7 @@ def test_a_cancelled_import_is_resumed_and_undone(user, folder, empty_workspace,
         return read(path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "read_file", cancel_while_reading)
+        patch.setattr(reading, "read_file", cancel_while_reading)
         drop(user, folder)
     assert user.titles() == ["001"]
     user.click("See the import")

@@ -18,7 +18,7 @@ from pathlib import Path
 import cv2
 
 from sketchdesk import Details, Workspace
-from sketchdesk.services.enrolment import pipeline
+from sketchdesk.services.enrolment import imports
 from sketchdesk.services.models import indexing
 from sketchdesk.store.folder import is_workspace
 from tests.leftovers import found_in, traces_of
@@ -193,7 +193,7 @@ def play(scene, name, moment=None, delay=0):
 
 def main(folder, rounds):
     cv2.setNumThreads(0)  # threads do not survive a fork
-    pipeline._BATCH = indexing._BATCH = 3
+    imports._BATCH = indexing._BATCH = 3
     scene = Scene(folder)
     rehearsals = {name: play(scene, name) for name in STARTS}
     for seed, name in zip(range(rounds), itertools.cycle(STARTS)):

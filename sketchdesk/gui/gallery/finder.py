@@ -9,7 +9,7 @@ from sketchdesk.gui.common.widgets import label
 from sketchdesk.gui.gallery.lazy_grid import LazyGrid
 from sketchdesk.gui.gallery.wording import person_card
 from sketchdesk.gui.session import Session
-from sketchdesk.store.people import MOST_FOUND
+from sketchdesk.store.gallery.people import MOST_FOUND
 
 
 class Finder(QObject):

@@ -17,7 +17,7 @@ from sketchdesk.gui.common.widgets import button, column, label, loose_label, pa
 from sketchdesk.gui.gallery.table_setup import TableSetup
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.files.folders import TABLE_SUFFIXES, Survey, survey
-from sketchdesk.services.enrolment.pipeline import Request
+from sketchdesk.services.enrolment.request import Request
 
 
 class ImportDialog(Dialog):

@@ -13,8 +13,7 @@ from sketchdesk.gui.gallery.import_dialog import ImportDialog
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.files.folders import Survey, survey
-from sketchdesk.services.enrolment.imports import ImportReport
-from sketchdesk.services.enrolment.pipeline import Request
+from sketchdesk.services.enrolment.request import ImportReport, Request
 
 
 def report_notes(report: ImportReport) -> dict[str, Sequence[Note]]:

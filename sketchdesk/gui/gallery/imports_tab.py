@@ -27,7 +27,7 @@ from sketchdesk.gui.gallery.importer import Importer, report_notes, summary
 from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.enrolment.imports import Import, ImportReport
+from sketchdesk.services.enrolment.request import Import, ImportReport
 
 Lines = list[tuple[str, str, str]]
 _NAMED_SOURCES = 3

@@ -1,230 +1,152 @@
-"""Deciding whose each imported picture is, and recording it."""
+"""Committing pending photos: rows, files, counts and audit entries, all or none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
-from sketchdesk.core.notes import HELD_BACK
-from sketchdesk.core.people import Booking
+from sketchdesk.core.notes import HELD_BACK, Note
 from sketchdesk.core.runs import REMOVED
-from sketchdesk.core.serialisation import to_json
-from sketchdesk.intake.files.folders import SourceFile
 from sketchdesk.matching.models.registry import main_model
-from sketchdesk.services.enrolment.pending_photo import (
-    PendingPhoto,
-    conflict,
-    is_held_back,
-    known_photos,
-)
-from sketchdesk.services.enrolment.updating import SOMEONE_ELSE, contradicts, updated
-from sketchdesk.services.faces.extraction import Prepared
-from sketchdesk.store.changes import Recorder
+from sketchdesk.services.enrolment.attribution import Attribution
+from sketchdesk.services.enrolment.pending_photo import PendingPhoto
+from sketchdesk.services.faces.extraction import Prepared, prepare
 from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.imports import ImportTable
+from sketchdesk.store.gallery.photos import SOMEONE_ELSE
+from sketchdesk.store.gallery.summary import settle
 from sketchdesk.store.originals import read_if_intact
-from sketchdesk.store.people import detail_columns, details_of, left_mark
 
-# A file's name can name its person, so the stored report leaves it out.
-_NAMELESS = SourceFile(Path(REMOVED), "", "")
+_OTHER_ID = "the same photo is in the gallery under another id"
+_OTHER_PERSON = (
+    "the photo is in the gallery, and this row describes another person than the one it has: "
+    "if the row is right, edit that person or undo their import"
+)
+_WAS_REMOVED = "removed from the gallery earlier: restore it from the removed photos"
 
 
 class BatchWriter:
-    """Commits arrivals in batches: photos, files, counts and audit entries, all or none."""
-
     def __init__(self, store: Store, import_key: int, collection: str | None) -> None:
-        self._store, self._db, self._import = store, store.db, import_key
-        self._collection = (collection or "").strip()
-        self.held_back: list[str] = []
-        self._recorder = Recorder(store.db)
+        self._store, self._imports, self._import = store, ImportTable(store.db), import_key
+        self._collection, self._last_known = (collection or "").strip(), store.people.last_key()
+        self._rows = Attribution(store, import_key, self._collection, None)
         self._new: dict[int, Prepared] = {}
+        self._prepared: dict[bytes, Prepared] = {}
+        self._updated: set[int] = set()
+        self.held_back: list[str] = []
 
-    def commit(self, arrivals: Sequence[PendingPhoto]) -> None:
-        self._recorder, self._new = Recorder(self._db), {}
-        with self._db.write():
-            self._store.originals.announce(one.sha256 for one in arrivals if one.staged)
-            outcomes = [self._admit(arrival) for arrival in arrivals]
-            files = self._store.templates(main_model())
+    def commit(self, photos: Sequence[PendingPhoto]) -> None:
+        store, self._new, self._prepared = self._store, {}, {}
+        rows = self._rows = Attribution(store, self._import, self._collection, self._rows.latest)
+        with store.db.write():
+            store.originals.announce({one.sha256 for one in photos if one.staged})
+            outcomes = [self._admit(photo) for photo in photos]
+            store.originals.sync()
+            files = store.templates(main_model())
             files.write({key: one.template for key, one in self._new.items()})
-            self._store.thumbnails.write({key: one.thumbnail for key, one in self._new.items()})
-            self._keep_changes()
-            if self._collection:
-                self._store.touch()
-            self._db.run(
-                "UPDATE imports SET enrolled = enrolled + ?, duplicates = duplicates + ? "
-                "WHERE key = ?",
-                outcomes.count("enrolled"),
-                outcomes.count("duplicate"),
+            store.thumbnails.write({key: one.thumbnail for key, one in self._new.items()})
+            updated = {key for key in settle(store.db) | rows.touched if key <= self._last_known}
+            self._imports.keep_changes(self._import, rows.recorder.changes)
+            self._imports.count(
                 self._import,
+                enrolled=outcomes.count("enrolled"),
+                duplicates=outcomes.count("duplicate"),
+                updated=len(updated - self._updated),
             )
-        for arrival in arrivals:
-            if arrival.staged:
-                arrival.staged.unlink(missing_ok=True)
+        self._updated |= updated
+        for photo in photos:
+            if photo.staged:
+                photo.staged.unlink(missing_ok=True)
 
-    def _admit(self, arrival: PendingPhoto) -> str:
-        if is_held_back(self._store, arrival):
-            self.held_back.append(arrival.label)
-            return self._note("held back", replace(arrival, file=_NAMELESS, part=""), HELD_BACK)
-        if arrival.skip:
-            return self._note("skipped", arrival, arrival.skip)
-        if arrival.remark:
-            self._note("file without a row", arrival, arrival.remark)
-        known = known_photos(self._store, arrival.sha256)
-        agreeing = [photo for photo in known if not conflict(photo["claim"], arrival.claim)]
-        if agreeing:
-            return self._repeat(
-                arrival, min(agreeing, key=lambda one: one["claim"] != arrival.claim)
-            )
-        if arrival.prepared is None:
-            return self._note("skipped", arrival, "the gallery changed meanwhile: import it again")
-        problem = arrival.prepared.problem or arrival.doubt
-        if self._is_stranger(arrival):
+    def _admit(self, photo: PendingPhoto) -> str:
+        if photo.is_held_back(self._store):
+            self.held_back.append(photo.label)
+            # A file's name can name its person, so the stored report leaves it out.
+            return self._note("held back", REMOVED, HELD_BACK)
+        if photo.skip:
+            outcome, key = self._note("skipped", photo.label, photo.skip), None
+        elif (known := photo.repeats(self._store)) and self._is_theirs(photo, known):
+            outcome, key = self._repeat(photo, known["key"]), known["key"]
+        else:
+            outcome, key = self._add(photo)
+        if photo.remark and not photo.skip:
+            self._note("file without a row", photo.label, photo.remark, key)
+        for problem in photo.unreadable:
+            self._note("unreadable cell", photo.label, problem, key)
+        return outcome
+
+    def _is_theirs(self, photo: PendingPhoto, known: Row) -> bool:
+        has_new_id = photo.booking.person and known["claim"] != photo.claim
+        if not has_new_id or known["state"] == "removed" or photo.doubt:
+            return True
+        return self._rows.give_id(photo, known)
+
+    def _add(self, photo: PendingPhoto) -> tuple[str, int | None]:
+        store, copy = self._store, self._store.photos.copy_of(photo.sha256)
+        if (prepared := photo.prepared or self._prepared_from(copy)) is None:
+            reason = "the gallery changed meanwhile: import it again"
+            return self._note("skipped", photo.label, reason), None
+        problem = _OTHER_ID if copy and prepared.points else prepared.problem or photo.doubt
+        is_suspect = bool(problem and prepared.points)
+        person, state = self._rows.person_for(photo, is_suspect=is_suspect)
+        if state == "doubted" and problem != _OTHER_ID:
             problem = SOMEONE_ELSE
-        if known:
-            problem = "the same photo is in the gallery under another id"
-        return self._add(arrival, arrival.prepared, problem)
-
-    def _add(self, arrival: PendingPhoto, prepared: Prepared, problem: str | None) -> str:
-        person = self._person_for(arrival, trusted=problem != SOMEONE_ELSE)
-        key = self._db.insert(
-            "photos",
-            person=person,
+        key = store.photos.add(
+            person,
             state="attention" if problem else "enrolled",
             reason=problem,
-            sha256=bytes.fromhex(arrival.sha256),
-            path=arrival.label,
-            source=arrival.source,
-            stamp=arrival.stamp,
-            linked=arrival.staged is None,
-            claim=arrival.claim,
+            sha256=bytes.fromhex(photo.sha256),
+            path=photo.label,
+            source=photo.source,
+            stamp=photo.stamp,
+            linked=photo.linked,
+            claim=photo.claim,
             points=prepared.points,
-            **self._photo_details(arrival.booking),
             **{"import": self._import},
         )
         self._new[key] = prepared
-        self._collect(person)
-        if arrival.staged:
-            self._store.originals.admit(arrival.sha256, arrival.staged)
-        text = f"{arrival.label} in import {self._import}; sha256:{arrival.sha256}"
-        self._store.audit.add("set aside" if problem else "enrol", text, person=person, photo=key)
-        return self._note("skipped", arrival, problem, key) if problem else "enrolled"
+        self._rows.keep_row(photo, key, person, state)
+        if photo.staged:
+            store.originals.admit(photo.sha256, photo.staged)
+        text = f"{photo.label} in import {self._import}; sha256:{photo.sha256}"
+        store.audit.add("set aside" if problem else "enrol", text, person=person, photo=key)
+        return self._note("skipped", photo.label, problem, key) if problem else "enrolled", key
 
-    def _repeat(self, arrival: PendingPhoto, photo: Row) -> str:
+    def _prepared_from(self, copy: Row | None) -> Prepared | None:
+        """For a picture that looked like a repeat when it was read, and is not one."""
+        if (
+            copy
+            and copy["sha256"] not in self._prepared
+            and (data := self._store.original_of(copy))
+        ):
+            self._prepared[copy["sha256"]] = prepare(data)
+        return self._prepared.get(copy["sha256"]) if copy else None
+
+    def _repeat(self, photo: PendingPhoto, key: int) -> str:
         """The picture is here already, but its table row or its place may be new."""
-        key, person, booking = photo["key"], photo["person"], arrival.booking
-        if photo["state"] == "removed":
-            reason = "removed from the gallery earlier: restore it from the removed photos"
-            return self._note("skipped", arrival, reason, key)
-        if arrival.doubt and not (booking.person and photo["claim"] == arrival.claim):
-            return self._note("skipped", arrival, arrival.doubt, key)
-        if booking.person and photo["claim"] != arrival.claim:
-            self._recorder.photo(key, claim=arrival.claim)
-            if not photo["placed"]:
-                person = self._take_given_id(key, person, booking.person)
-        self._recorder.photo(key, **self._photo_details(booking))
-        is_in_doubt = photo["placed"] or photo["reason"] == SOMEONE_ELSE
-        owner = (
-            self._store.people.key_with("given_id", booking.person) if photo["placed"] else person
-        )
-        if owner and not (is_in_doubt and self._is_stranger(arrival)):
-            self._update_details(owner, arrival, key)
-        self._refresh_source(arrival, photo)
-        self._collect(person)
-        if photo["state"] == "attention":
-            return self._note("skipped", arrival, photo["reason"], key)
-        if not arrival.is_file_of(photo):
-            self._note("duplicate", arrival, "the same picture is already in the gallery", key)
+        known = self._store.photos.row(key)
+        if known["state"] == "removed":
+            return self._note("skipped", photo.label, _WAS_REMOVED, key)
+        if photo.doubt and not (photo.booking.person and known["claim"] == photo.claim):
+            return self._note("skipped", photo.label, photo.doubt, key)
+        self._refresh_source(photo, known)
+        if not self._rows.repeat_row(photo, known):
+            return self._note("skipped", photo.label, _OTHER_PERSON, key)
+        if known["state"] == "attention":
+            reason = self._store.photos.row(key)["reason"]
+            return self._note("skipped", photo.label, reason, key) if reason else "enrolled"
+        if not photo.is_file_of(known):
+            self._note("duplicate", photo.label, "the same picture is already in the gallery", key)
         return "duplicate"
 
-    def _collect(self, person: int) -> None:
-        if self._collection and left_mark(self._collection) not in self._store.people.edited(
-            person
-        ):
-            values = self._collection, person, self._import
-            self._db.run("INSERT OR IGNORE INTO collections VALUES (?, ?, ?)", *values)
+    def _refresh_source(self, photo: PendingPhoto, known: Row) -> None:
+        if photo.staged:  # the workspace had no copy, and is now asked to keep one
+            self._store.originals.admit(photo.sha256, photo.staged)
+            self._store.photos.set_file(known["key"], linked=False)
+        is_elsewhere = known["linked"] and photo.source not in (None, known["source"])
+        moved = is_elsewhere and not read_if_intact(Path(known["source"]), photo.sha256)
+        if moved or (photo.source == known["source"] and photo.stamp != known["stamp"]):
+            self._store.photos.set_file(known["key"], source=photo.source, stamp=photo.stamp)
 
-    def _refresh_source(self, arrival: PendingPhoto, photo: Row) -> None:
-        if arrival.staged:  # the workspace had no copy, and is now asked to keep one
-            self._store.originals.admit(arrival.sha256, arrival.staged)
-            self._db.update("photos", photo["key"], {"linked": False})
-        is_elsewhere = photo["linked"] and arrival.source not in (None, photo["source"])
-        moved = is_elsewhere and not read_if_intact(Path(photo["source"]), arrival.sha256)
-        if moved or (arrival.source == photo["source"] and arrival.stamp != photo["stamp"]):
-            self._db.update(
-                "photos", photo["key"], {"source": arrival.source, "stamp": arrival.stamp}
-            )
-
-    def _take_given_id(self, photo: int, person: int, given_id: str) -> int:
-        """A table's id overrides the one that a photo got from its path."""
-        people = self._store.people
-        owner = people.key_with("given_id", given_id)
-        row = people.row(person)
-        is_whole_person = row["photos"] <= 1 or row["id"] == given_id
-        if owner is None and row["given_id"] is None and is_whole_person:
-            keep_id = row["id"] == given_id or "id" in row["edited"].split()
-            new_id = row["id"] if keep_id else people.free_id(given_id)
-            self._recorder.person(person, given_id=given_id, id=new_id)
-            return person
-        owner = people.survivor(owner) if owner else people.add(given_id, given_id=given_id)
-        self._recorder.move_photo(photo, owner)
-        return int(owner)
-
-    def _is_stranger(self, arrival: PendingPhoto) -> bool:
-        people, booking = self._store.people, arrival.booking
-        owner = people.key_with("given_id", booking.person)
-        return bool(owner and contradicts(details_of(people.row(owner)), booking.details))
-
-    def _person_for(self, arrival: PendingPhoto, *, trusted: bool) -> int:
-        booking, people = arrival.booking, self._store.people
-        column: Literal["given_id", "folder"] = "given_id" if booking.person else "folder"
-        value = booking.person or arrival.folder
-        known = value and people.key_with(column, value)
-        if known:
-            if trusted:
-                self._update_details(known, arrival, None)
-            return people.survivor(known)
-        wanted = booking.person or arrival.file.person
-        return people.add(wanted, **{column: value}, **detail_columns(booking.details))
-
-    def _update_details(self, person: int, arrival: PendingPhoto, photo: int | None) -> None:
-        """Take what the row knows, except where a user has edited the field."""
-        if arrival.booking.details == Booking().details:
-            return
-        row = self._store.people.row(person)
-        details = updated(self._store, person, details_of(row), arrival, photo)
-        edited = row["edited"].split()
-        columns = detail_columns(details).items()
-        self._recorder.person(
-            person, **{name: new for name, new in columns if new and name not in edited}
-        )
-
-    @staticmethod
-    def _photo_details(booking: Booking) -> dict[str, str]:
-        day = booking.photo_date and booking.photo_date.isoformat()
-        return {
-            name: value
-            for name, value in (("photo_date", day), ("booking_number", booking.number))
-            if value
-        }
-
-    def _keep_changes(self) -> None:
-        for change in self._recorder.changes:
-            about_person = change.table == "people"
-            self._db.insert(
-                "import_changes",
-                **{"import": self._import, "person" if about_person else "photo": change.key},
-                change=to_json(change),
-            )
-            text = f"import {self._import} set {to_json(change.after)}"
-            self._store.audit.add(
-                "edit", text, **{"person" if about_person else "photo": change.key}
-            )
-
-    def _note(
-        self, outcome: str, arrival: PendingPhoto, reason: str, photo: int | None = None
-    ) -> str:
-        self._db.run(
-            "INSERT INTO import_notes VALUES (?, ?, ?, ?, ?)",
-            *(self._import, outcome, arrival.label, reason, photo),
-        )
+    def _note(self, outcome: str, label: str, reason: str, photo: int | None = None) -> str:
+        self._imports.add_note(self._import, outcome, Note(label, reason), photo)
         return outcome

@@ -1,63 +1,41 @@
-"""Starting, resuming, reporting and undoing imports."""
+"""Starting, resuming, reporting and undoing imports. `Imports.run` is a whole enrolment."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, printable
 from sketchdesk.core.notes import HELD_BACK, Note
-from sketchdesk.core.parallel import cores
+from sketchdesk.core.parallel import cores, ordered_map
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.intake.files.folders import check_present, walk
-from sketchdesk.intake.pairing import Pairing, RowNote, pair_rows
+from sketchdesk.intake.files.folders import SourceFile, check_present, walk
+from sketchdesk.intake.pairing import Pairing, pair_rows
 from sketchdesk.intake.tables.table import read_table
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.enrolment.batch_writer import BatchWriter
 from sketchdesk.services.enrolment.cluster import check_address, cluster
-from sketchdesk.services.enrolment.pipeline import Enrolment, Entry, Request, outside
+from sketchdesk.services.enrolment.pending_photo import PendingPhoto
+from sketchdesk.services.enrolment.reading import Entry, FileReader
+from sketchdesk.services.enrolment.request import OUTCOMES, Import, ImportReport, Request
 from sketchdesk.services.faces.extraction import prepare
 from sketchdesk.store.admin.mentions import file_name
 from sketchdesk.store.admin.outputs import Contents
 from sketchdesk.store.audit import now
-from sketchdesk.store.changes import Recorder, RowChange
+from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import DETAIL_FIELDS
-
-_DETAILS = {"id", *DETAIL_FIELDS, "photo_date", "booking_number"}
+from sketchdesk.store.gallery.imports import ImportTable
 
 _LOCAL_WORKERS = cores() + 1  # one is often waiting for the disk
-
+# A commit costs several flushes, and holds up edits and searches while it lasts.
+_BATCH, _BATCH_SECONDS = 256, 0.7
 _REPORT_COLUMNS = ("path", "outcome", "person", "reason")
 _REPORT = FileKind.starting_with("import report", ",".join(_REPORT_COLUMNS))
-
-
-@dataclass(frozen=True)
-class Import:
-    key: int
-    time: datetime
-    request: Request
-    state: str
-    """"finished", "unfinished" (running, cancelled or killed) or "undone"."""
-    enrolled: int
-    duplicates: int
-
-
-@dataclass(frozen=True)
-class ImportReport(Import):
-    skipped: tuple[Note, ...] = ()
-    """Pictures that were not enrolled, whether or not they wait under "needs attention"."""
-    rows_without_file: tuple[Note, ...] = ()
-    files_without_row: tuple[Note, ...] = ()
-    unreadable_cells: tuple[Note, ...] = ()
-    duplicate_files: tuple[Note, ...] = ()
-    """Copies of a photo from another file. A file that is merely imported again is only counted."""
-    updated: int = 0
-    """People who were in the gallery already, and whose details changed."""
 
 
 def check_sources(sources: Sequence[Path], *settings: Path | None) -> None:
@@ -72,8 +50,9 @@ def _no_files(sources: Sequence[Path]) -> InputError:
 
 
 class Imports:
-    def __init__(self, store: Store) -> None:
-        self._store, self._db = store, store.db
+    def __init__(self, store: Store, after: Callable[[Progress], None]) -> None:
+        """`after` brings indexes and models up to date with the changed gallery."""
+        self._store, self._table, self._after = store, ImportTable(store.db), after
 
     def run(
         self, request: Request, *, scheduler: str | None = None, progress: Progress = SILENT
@@ -81,154 +60,127 @@ class Imports:
         """What was committed before a cancel or a crash stays; the same request then goes on."""
         if scheduler:
             check_address(scheduler)
+        table = request.table and read_table(request.table, request.table_options, progress)
+        total, passed_over = self._count_files(request, progress)
+        entries: Iterable[Entry] = ((file, None) for file in self._files(request))
+        if table and request.table:
+            entries = pair_rows(table, request.table, self._files(request), progress)
         with ExitStack() as stack:
-            entries, total = self._entries(request, progress)
             work, workers = (
                 stack.enter_context(cluster(scheduler)) if scheduler else (prepare, _LOCAL_WORKERS)
             )
-            enrolment = Enrolment(self._store, request, work, workers)
+            reader = FileReader(self._store, request, work)
             stack.enter_context(self._store.importing(progress))
             key = self._begin(request)
-            earlier = self._get(key).enrolled
-            admission = BatchWriter(self._store, key, request.collection)
-            enrolment.run(admission, entries, total, progress)
-            self._finish(key, entries, admission.held_back)
+            earlier = self._table.row(key)["enrolled"]
+            writer = BatchWriter(self._store, key, request.collection)
+            with closing(ordered_map(reader.read, entries, workers)) as files:
+                _commit_in_batches(files, writer, total, progress)
+            self._finish(key, entries, passed_over, writer.held_back)
         report = self.report(key)
-        named = (Note(label, HELD_BACK) for label in admission.held_back)
+        named = (Note(label, HELD_BACK) for label in writer.held_back)
         others = (note for note in report.skipped if note.reason != HELD_BACK)
+        self._after(progress)
         return replace(report, enrolled=report.enrolled - earlier, skipped=(*others, *named))
 
     def resume(self, key: int, progress: Progress = SILENT) -> ImportReport:
         """Finish an import, or take in what has changed in its sources since."""
-        return self.run(self._get(key).request, progress=progress)
+        return self.run(_import(self._table.row(key)).request, progress=progress)
 
     def all(self) -> list[Import]:
         """The newest first."""
-        return [
-            self._get(key) for key in self._db.column("SELECT key FROM imports ORDER BY 1 DESC")
-        ]
+        return [_import(row) for row in self._table.all()]
 
     def report(self, key: int) -> ImportReport:
-        def notes(*outcomes: str) -> tuple[Note, ...]:
-            rows = self._db.rows(
-                "SELECT path, reason FROM import_notes WHERE import = ? AND outcome IN (?, ?)",
-                *(key, outcomes[0], outcomes[-1]),
-            )
-            return tuple(Note(*row) for row in rows)
-
-        return ImportReport(
-            **vars(self._get(key)),
-            skipped=notes("skipped", "held back"),
-            rows_without_file=notes("row without a file"),
-            files_without_row=notes("file without a row"),
-            unreadable_cells=notes("unreadable cell"),
-            duplicate_files=notes("duplicate"),
-            updated=self._updated(key),
-        )
+        notes = {name: self._table.notes(key, *outcomes) for name, outcomes in OUTCOMES.items()}
+        return ImportReport(**vars(_import(self._table.row(key))) | notes)
 
     def save_report(self, key: int, path: str | Path) -> None:
         """A CSV file that accounts for every file and row."""
-        self._get(key)
-        rows = self._db.stream(
-            "SELECT path, state, coalesce(id, former_id), '' FROM photos "
-            "JOIN people ON people.key = person WHERE import = ?1 AND state != 'attention' "
-            "UNION ALL "
-            "SELECT path, outcome, '', reason FROM import_notes WHERE import = ?1",
-            key,
-        )
+        self._table.row(key)
         with self._store.outputs.write(Path(path), _REPORT, Contents(gallery=True)) as file:
-            write_csv(file, _REPORT_COLUMNS, map(tuple, rows))
+            write_csv(file, _REPORT_COLUMNS, map(tuple, self._table.account(key)))
 
     def check_report_place(self, path: str | Path) -> None:
         self._store.outputs.check(Path(path), _REPORT)
 
     def undo(self, key: int, progress: Progress = SILENT) -> None:
-        """Take its photos out of the gallery, and put back the details that it changed."""
-        with self._store.importing(progress), self._db.write():
-            if self._get(key).state == "undone":
-                raise InputError(f"import {key} is already undone")
-            changes = self._db.column("SELECT change FROM import_changes WHERE import = ?", key)
-            Recorder(self._db).revert([RowChange(**json.loads(change)) for change in changes])
-            self._db.run(
-                "UPDATE photos SET state = 'undone', stamp = NULL "
-                "WHERE import = ? AND state != 'expunged'",
-                key,
-            )
-            self._db.run("DELETE FROM collections WHERE import = ?", key)
-            self._store.people.retire_those_undone()
-            self._db.update("imports", key, {"state": "undone"})
+        """Take its photos out of the gallery, with every detail and id that it brought."""
+        with self._store.importing(progress), self._store.db.write():
+            self._table.undo(key)
             self._store.touch()
             self._store.audit.add("undo import", f"import {key}")
+        self._after(progress)
 
-    def _get(self, key: int) -> Import:
-        row = self._db.row("SELECT * FROM imports WHERE key = ?", key)
-        if row is None:
-            raise InputError(f"there is no import {key}")
-        time, request = datetime.fromisoformat(row["time"]), from_json(Request, row["request"])
-        return Import(key, time, request, row["state"], row["enrolled"], row["duplicates"])
+    def _files(
+        self, request: Request, passed_over: Callable[[Note], object] = lambda _: None
+    ) -> Iterator[SourceFile]:
+        """The request's files, less the workspace's own if it lies inside a source."""
+        own = os.path.realpath(self._store.folder) + os.sep
+        files = walk(request.sources, request.person_from, passed_over)
+        return (file for file in files if not (file.place + os.sep).startswith(own))
 
-    def _updated(self, key: int) -> int:
-        """Rows that contradict each other may change a value and change it back."""
-        spans: dict[tuple[int, int, str], tuple[object, object]] = {}
-        for person, text in self._db.stream(
-            "SELECT coalesce(changes.person, photos.person) AS owner, change "
-            "FROM import_changes AS changes LEFT JOIN photos ON photos.key = photo "
-            "WHERE changes.import = ?1 AND ?1 IS NOT (SELECT min(import) FROM photos AS own "
-            "WHERE own.person = coalesce(changes.person, photos.person)) ORDER BY changes.rowid",
-            key,
-        ):
-            change = RowChange(**json.loads(text))
-            for name in _DETAILS.intersection(change.after):
-                first, _ = spans.get((person, change.key, name), (change.before[name], None))
-                spans[person, change.key, name] = first, change.after[name]
-        return len({place[0] for place, (first, last) in spans.items() if first != last})
-
-    def _entries(self, request: Request, progress: Progress) -> tuple[Iterable[Entry], int]:
-        files = outside(self._store, request)
-        table = request.table and read_table(request.table, request.table_options, progress)
+    def _count_files(self, request: Request, progress: Progress) -> tuple[int, list[Note]]:
+        passed_over: list[Note] = []
         total = 0
-        for total, _ in enumerate(outside(self._store, request), 1):
+        for total, _ in enumerate(self._files(request, passed_over.append), 1):
             progress.report("Listing files", total)
         if not total:
             raise _no_files(request.sources)
-        if table and request.table:
-            return pair_rows(table, request.table, files, progress), total
-        return ((file, None) for file in files), total
+        return total, passed_over
 
     def _begin(self, request: Request) -> int:
         sources = tuple(source.absolute() for source in request.sources)
         table, fields = (path and path.absolute() for path in (request.table, request.nist_fields))
         stored = to_json(replace(request, sources=sources, table=table, nist_fields=fields))
-        with self._db.write():
-            key: int | None = self._db.value(
-                "SELECT key FROM imports WHERE state = 'unfinished' AND request = ?", stored
-            )
-            if key:  # every file is met again, so only what it enrolled is carried over
-                self._db.run("DELETE FROM import_notes WHERE import = ?", key)
-                self._db.update("imports", key, {"duplicates": 0})
-            key = key or self._db.insert(
-                "imports", time=now().isoformat(), request=stored, state="unfinished"
-            )
+        with self._store.db.write():
+            key = self._table.begin(stored, now().isoformat())
             self._store.audit.add("import", f"import {key}: {stored}")
         return key
 
-    def _finish(self, key: int, entries: Iterable[Entry], held_back: list[str]) -> None:
+    def _finish(
+        self, key: int, entries: Iterable[Entry], passed_over: list[Note], held_back: list[str]
+    ) -> None:
         held_files = {file_name(label).casefold() for label in held_back}
-        with self._db.write():
-            for outcome, note in _table_notes(entries):
+        rows = (
+            {
+                "row without a file": entries.unpaired_rows(),
+                "unreadable cell": entries.cell_problems(),
+            }
+            if isinstance(entries, Pairing)
+            else {}
+        )
+        with self._store.db.write():
+            for folder in passed_over:
+                self._table.add_note(key, "passed over", folder)
+            for outcome, row in ((kind, one) for kind, some in rows.items() for one in some):
                 # Such a note would bring an expunged person's id or details back in.
-                is_held = note.person and self._store.is_held_back("id", note.person)
-                if is_held or file_name(note.text).casefold() in held_files:
-                    continue
-                who = f" (id {note.person})" if note.person not in (None, note.text) else ""
-                self._db.run(
-                    "INSERT INTO import_notes VALUES (?, ?, ?, ?, NULL)",
-                    *(key, outcome, note.text, f"line {note.line}{who}: {note.reason}"),
-                )
-            self._db.update("imports", key, {"state": "finished"})
+                is_held = row.person and self._store.is_held_back("id", row.person)
+                if not (is_held or file_name(row.text).casefold() in held_files):
+                    who = f" (id {row.person})" if row.person not in (None, row.text) else ""
+                    note = Note(row.text, f"line {row.line}{who}: {row.reason}")
+                    self._table.add_note(key, outcome, note)
+            self._table.finish(key)
 
 
-def _table_notes(entries: Iterable[Entry]) -> Iterator[tuple[str, RowNote]]:
-    if isinstance(entries, Pairing):
-        yield from (("row without a file", note) for note in entries.unpaired_rows())
-        yield from (("unreadable cell", note) for note in entries.cell_problems())
+def _commit_in_batches(
+    files: Iterable[list[PendingPhoto]], writer: BatchWriter, total: int, progress: Progress
+) -> None:
+    batch: list[PendingPhoto] = []
+    committed = time.monotonic()
+    try:
+        for done, photos in enumerate(files, 1):
+            batch += photos
+            if len(batch) >= _BATCH or time.monotonic() - committed > _BATCH_SECONDS:
+                full, batch = batch, []
+                writer.commit(full)
+                committed = time.monotonic()
+            progress.report("Enrolling", done, max(total, done))
+    finally:
+        writer.commit(batch)
+
+
+def _import(row: Row) -> Import:
+    started, request = datetime.fromisoformat(row["time"]), from_json(Request, row["request"])
+    counts = row["enrolled"], row["duplicates"], row["updated"]
+    return Import(row["key"], started, request, row["state"], *counts)

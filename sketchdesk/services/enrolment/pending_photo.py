@@ -1,6 +1,5 @@
-"""A picture on its way into the gallery, and whether the gallery knows it."""
+"""A picture on its way into the gallery."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +21,7 @@ class PendingPhoto:
     sha256: str = ""
     stamp: int | None = None
     source: str | None = None
+    linked: bool = False
     prepared: Prepared | None = None
     """None for a picture that the gallery already has."""
     staged: Path | None = None
@@ -30,13 +30,11 @@ class PendingPhoto:
     remark: str | None = None
     doubt: str | None = None
     """Why the booking may describe someone else."""
+    unreadable: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
         return f"{self.file.label} ({self.part})" if self.part else self.file.label
-
-    def is_file_of(self, photo: Row) -> bool:
-        return bool(self.label == photo["path"] or (self.source and self.source == photo["source"]))
 
     @property
     def folder(self) -> str | None:
@@ -49,20 +47,12 @@ class PendingPhoto:
             return f"id:{self.booking.person}"
         return f"folder:{self.file.person}" if self.folder else None
 
+    def is_file_of(self, photo: Row) -> bool:
+        return bool(self.label == photo["path"] or (self.source and self.source == photo["source"]))
 
-def known_photos(store: Store, sha256: str) -> list[Row]:
-    return [photo for photo in store.photos.with_hash(sha256) if photo["state"] != "undone"]
+    def repeats(self, store: Store) -> Row | None:
+        return store.photos.repeated_by(self.sha256, self.claim, self.source)
 
-
-def is_held_back(store: Store, arrival: PendingPhoto) -> bool:
-    marks = (("photo", arrival.sha256), ("id", arrival.booking.person), ("folder", arrival.folder))
-    return any(value and store.is_held_back(kind, value) for kind, value in marks)
-
-
-def conflict(one: str | None, other: str | None) -> bool:
-    """Two ids disagree only if the user gave both in the same way."""
-    return bool(one and other and one != other and one.split(":")[0] == other.split(":")[0])
-
-
-def is_repeat(known: Sequence[Row], arrival: PendingPhoto) -> bool:
-    return any(not conflict(photo["claim"], arrival.claim) for photo in known)
+    def is_held_back(self, store: Store) -> bool:
+        marks = ("photo", self.sha256), ("id", self.booking.person), ("folder", self.folder)
+        return any(value and store.is_held_back(kind, value) for kind, value in marks)

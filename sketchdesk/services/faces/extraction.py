@@ -11,7 +11,7 @@ from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.detection import find_faces, has_main_face
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.store.folder import THUMBNAIL_BYTES
-from sketchdesk.store.photos import pack_points, unpack_points
+from sketchdesk.store.gallery.photos import pack_points, unpack_points
 
 
 @dataclass(frozen=True)

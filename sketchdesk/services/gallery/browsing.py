@@ -8,24 +8,18 @@ import numpy as np
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.people import Details, Person, Photo
 from sketchdesk.core.runs import REMOVED
-from sketchdesk.core.serialisation import to_json
-from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import details_of
+from sketchdesk.store.gallery.people import details_of
 
 _PAGE = 500
 
 
 def read_people(store: Store, keys: Sequence[int]) -> list[Person]:
     """With their enrolled photos."""
-    listed = to_json(list(keys))
     photos: dict[str, list[Photo]] = {}
     with store.db.read():
-        rows = {
-            row["key"]: row
-            for row in store.db.rows(f"SELECT * FROM people WHERE key IN {LISTED}", listed)
-        }
-        for photo in store.photos.where(f"person IN {LISTED} AND state = 'enrolled'", listed):
+        rows = store.people.rows(keys)
+        for photo in store.photos.enrolled_of(keys):
             photos.setdefault(photo.person, []).append(photo)
     return [
         Person(row["id"], details_of(row), tuple(photos.get(row["id"], ())))
@@ -41,8 +35,7 @@ class People(Sequence[Person]):
     def __init__(self, store: Store, keys: Vector | None = None) -> None:
         self._store, self._keys = store, keys
         with store.db.read():
-            last = store.db.value("SELECT max(key) FROM people") or 0
-            hidden = np.sort(store.db.keys("SELECT key FROM people WHERE photos = 0"))
+            last, hidden = store.people.last_key(), np.sort(store.people.without_photos())
         self._last, self._hidden = last, hidden
         self._length = last - len(hidden) if keys is None else len(keys)
         self._shown_before = hidden - 1 - np.arange(len(hidden))
@@ -87,10 +80,7 @@ class Photos(Sequence[Photo]):
 
     def __init__(self, store: Store, state: str) -> None:
         self._store = store
-        keys = store.db.keys(
-            "SELECT key FROM photos WHERE state != 'enrolled' AND state = ?", state
-        )
-        self._keys = np.sort(keys)[::-1]
+        self._keys = np.sort(store.photos.set_aside(state))[::-1]
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -101,7 +91,7 @@ class Photos(Sequence[Photo]):
     def __getitem__(self, index: slice) -> list[Photo]: ...
     def __getitem__(self, index: int | slice) -> Photo | list[Photo]:
         keys = np.atleast_1d(self._keys[index]).tolist()
-        photos = self._store.photos.where(f"photos.key IN {LISTED}", to_json(keys))
+        photos = self._store.photos.listed(keys)
         found = sorted(photos, key=lambda photo: photo.key, reverse=keys[:1] > keys[-1:])
         return found if isinstance(index, slice) else found[0]
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
+from sketchdesk.core.identity import words_of
 from sketchdesk.core.progress import Progress
 from sketchdesk.matching.models.neighbours import near_twins
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.models.model_set import ModelSet
-from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import words_of
+from sketchdesk.store.gallery.filtering import enrolled_mask
 
 NEWEST_PHOTOS = 2000
 _MOST = 500
@@ -29,10 +29,7 @@ def suggest_duplicates(store: Store, matcher: ModelSet, progress: Progress) -> l
     reasons: dict[tuple[int, int], list[str]] = {}
     first_with: dict[tuple[str, ...], int] = {}
     day = None
-    for key, born, name in store.db.stream(
-        "SELECT key, birth_date, name FROM people WHERE photos > 0 AND name IS NOT NULL "
-        "AND birth_date IS NOT NULL ORDER BY birth_date, key"
-    ):
+    for key, born, name in store.people.by_birth_date():
         if born != day:
             day, first_with = born, {}
             progress.report("Comparing names")

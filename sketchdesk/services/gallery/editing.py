@@ -7,17 +7,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Details, Landmarks
-from sketchdesk.core.serialisation import to_json
+from sketchdesk.core.people import FIELDS, Details, Landmarks
+from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.imaging.decoding import decode
-from sketchdesk.intake.values.parsers import colour, parse_name, parse_sex, parse_text
+from sketchdesk.intake.values.parsers import parser_of
 from sketchdesk.services.faces.probes import checked_points
 from sketchdesk.services.models.indexing import Index
-from sketchdesk.store.changes import Recorder, RowChange
-from sketchdesk.store.database import LISTED
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import DETAIL_FIELDS, KIN, detail_columns, left_mark
-from sketchdesk.store.photos import pack_points
+from sketchdesk.store.gallery.changes import Recorder, RowChange
+from sketchdesk.store.gallery.facts import COLLECTION, FORMER_ID, Facts, facts_of
+from sketchdesk.store.gallery.people import details_of
+from sketchdesk.store.gallery.photos import pack_points
+from sketchdesk.store.gallery.records import person_of_record
+from sketchdesk.store.gallery.summary import settle
+
+_KEYS = {"filed": "person", "joined": "merged into"}
 
 
 @dataclass(frozen=True)
@@ -32,18 +36,14 @@ def _clean(text: str, what: str) -> str:
     return text.strip()
 
 
-def _as_imported(details: Details) -> Details:
+def _as_imported(details: Details) -> Facts:
     """Filters compare stored values, so "Brown" must be "brown", and an empty field unknown."""
-    return replace(
-        details,
-        name=parse_name(details.name or ""),
-        sex=parse_sex(details.sex or ""),
-        height_cm=details.height_cm or None,
-        weight_kg=details.weight_kg or None,
-        eyes=colour(details.eyes or ""),
-        hair=colour(details.hair or ""),
-        marks=parse_text(details.marks or ""),
-    )
+    texts = {
+        name: parser_of(one)(one.shown(getattr(details, name)))
+        for name, one in FIELDS.items()
+        if one.kind not in ("date", "measure") and getattr(details, name)
+    }
+    return facts_of(from_json(Details, checked_json(replace(details, **texts))))
 
 
 def _count(items: Sequence[object], one: str = "photo", many: str = "photos") -> str:
@@ -57,16 +57,15 @@ class Editing:
     def set_details(self, person: str, details: Details, *, new_id: str | None = None) -> Change:
         """Later imports leave the fields that this changes alone."""
         with self._change("edit", "Edited a person") as (change, record):
-            key, values = self._people.key_of(person), detail_columns(_as_imported(details))
-            if new_id is not None:
-                values["id"] = _clean(new_id, "an id")
-                if self._people.key_if_known(values["id"]) not in (None, key):
-                    raise InputError(
-                        f"the id {values['id']!r} is taken: merge the two people instead"
-                    )
-            changed = record.person(key, **values)
-            edited = {*self._people.edited(key), *changed}
-            record.person(key, edited=" ".join(sorted(edited)))
+            row = self._people.row(key := self._people.key_of(person))
+            before, after = _as_imported(details_of(row)), _as_imported(details)
+            names = (name for name in before | after if before.get(name) != after.get(name))
+            record.edit(key, {name: after.get(name) for name in names})
+            if new_id is not None and (new_id := _clean(new_id, "an id")) != row["id"]:
+                if self._people.key_if_known(new_id):
+                    raise InputError(f"the id {new_id!r} is taken: merge the two people instead")
+                record.state(key, {FORMER_ID: row["id"]})
+                record.person(key, id=new_id, typed=1)
         return change
 
     def move(self, photos: Sequence[int], person: str) -> Change:
@@ -81,32 +80,29 @@ class Editing:
             new_id = _clean(new_id, "an id")
             if not photos:
                 raise InputError("choose the photos of the new person")
-            key = self._people.key_if_known(new_id) or self._people.add(new_id, edited="id")
-            if self._people.survivor(key) == self._store.photos.row(photos[0])["person"]:
-                record.person(key, merged_into=None)
-            if self._people.survivor(key) != key or self._photos_of([key]):
+            key = self._people.key_if_known(new_id) or self._people.add(new_id, typed=1)
+            owners = {self._store.photos.row(photo)["person"] for photo in photos}
+            survivor = self._people.survivor(key)
+            if self._store.photos.keys_of([key]) or survivor not in (key, *owners):
                 raise InputError(
                     f"the id {new_id!r} is taken: move the photos to that person instead"
                 )
-            self._place(record, photos, key)
+            self._place(record, photos, key, is_new=True)
         return change
 
     def merge(self, person: str, *, into: str) -> Change:
-        """`into` gains the photos, collections and any details that it lacks."""
+        """`into` shows the other's photos, collections and any details that it lacks."""
         with self._change("merge", "Merged two people") as (change, record):
             source, target = self._people.key_of(person), self._people.key_of(into)
             if source == target:
                 raise InputError("a person cannot be merged into themselves")
-            self._place(record, self._photos_of([source]), target)
-            known, wanting = self._people.row(source), self._people.row(target)
-            record.person(
-                target, **{name: known[name] for name in DETAIL_FIELDS if wanting[name] is None}
-            )
-            record.merge(source, target)
+            for photo in self._store.photos.keys_of([source]):
+                record.photo(photo, placed=1)
+            record.person(source, joined=target)
         return change
 
     def remove(self, photos: Sequence[int]) -> Change:
-        """Take photos out of searches. They stay in the workspace; only `expunge` erases."""
+        """Take photos out of searches, with what their rows said. Only `expunge` erases."""
         with self._change("remove", f"Removed {_count(photos)}") as (change, record):
             for key in photos:
                 if self._store.photos.row(key)["state"] != "undone":
@@ -114,7 +110,7 @@ class Editing:
         return change
 
     def remove_people(self, people: Sequence[str]) -> Change:
-        photos = self._photos_of([self._people.key_of(person) for person in people])
+        photos = self._store.photos.keys_of([self._people.key_of(person) for person in people])
         return Change(f"Removed {_count(people, 'person', 'people')}", self.remove(photos).rows)
 
     def restore(self, photos: Sequence[int]) -> Change:
@@ -146,48 +142,34 @@ class Editing:
 
         Returns those for whom this was a change.
         """
-        name = _clean(name, "a collection's name")
-        add, drop = (
-            "INSERT OR REPLACE INTO collections VALUES (?, ?, NULL)",
-            f"DELETE FROM collections WHERE name = ?1 AND person IN ({KIN})",
-        )
-        find, changed = f"SELECT 1 FROM collections WHERE name = ?1 AND person IN ({KIN})", []
-        with self._db.write():
+        name, changed = _clean(name, "a collection's name"), []
+        with self._change("edit", "Changed a collection") as (_, record):
             for person in people:
                 key = self._people.key_of(person)
-                if bool(self._db.row(find, name, key)) != member:
+                if (name in self._people.collections_of(key)) != member:
                     changed.append(person)
-                self._db.run(add if member else drop, name, key)
-                edited = self._people.edited(key) - {left_mark(name)}
-                edited |= set() if member else {left_mark(name)}
-                self._db.update("people", key, {"edited": " ".join(sorted(edited))})
-                self._store.audit.add(
-                    "edit", f"{'added to' if member else 'taken from'} {name}", person=key
-                )
-            self._store.touch()
+                record.state(key, {COLLECTION + name: member or None})
         return changed
 
     def undo(self, change: Change) -> None:
         with self._change("undo", change.summary) as (_, record):
             record.revert(change.rows)
 
-    def _photos_of(self, people: Sequence[int]) -> list[int]:
-        return self._db.column(
-            f"SELECT key FROM photos WHERE person IN {LISTED} AND state != 'undone'",
-            to_json(people),
-        )
-
-    def _place(self, record: Recorder, photos: Sequence[int], person: int) -> None:
+    def _place(
+        self, record: Recorder, photos: Sequence[int], person: int, *, is_new: bool = False
+    ) -> None:
         for key in photos:
-            self._store.photos.row(key)
+            if self._store.photos.row(key)["state"] == "undone":
+                raise InputError(f"photo {key} came with an import that was undone")
             record.photo(key, placed=1)
-            record.move_photo(key, person)
+        record.file(photos, person, is_new=is_new)
 
     @contextmanager
     def _change(self, action: str, summary: str) -> Iterator[tuple[Change, Recorder]]:
         record = Recorder(self._db)
         with self._db.write():
             yield Change(summary, record.changes), record
+            settle(self._db)
             for row in record.changes:
                 self._log(action, row)
                 if "points" in row.after:
@@ -195,22 +177,24 @@ class Editing:
 
     def _log(self, action: str, row: RowChange) -> None:
         def shown(name: str, value: object) -> str:
-            if name in ("person", "merged_into") and value:
+            if name in _KEYS and value:
                 return f"person {value}"
             return "set" if isinstance(value, bytes) else to_json(value)
 
         steps = [
-            f"{name}: {shown(name, row.before[name])} to {shown(name, value)}"
+            f"{_KEYS.get(name, name)}: {shown(name, row.before[name])} to {shown(name, value)}"
             for name, value in row.after.items()
-            if name not in ("edited", "placed")
+            if name not in ("typed", "placed", "facts")
         ]
-        if steps and row.table == "people":
-            who = self._people.row(row.key)["id"]
-            self._store.audit.add(
-                action, f"person {row.key} ({who}); {'; '.join(steps)}", person=row.key
-            )
+        key = row.key
+        if row.table == "records":
+            # Earlier values are left out: they may be those of someone who is split off later.
+            key = person_of_record(self._db, key)
+            facts, earlier = (side.get("facts") for side in (row.after, row.before))
+            steps = [f"took back {earlier}" if facts == "{}" else f"set {facts}"] if facts else []
+        if steps and row.table == "photos":
+            text = f"photo {key} ({self._store.photos.row(key)['path']}); {'; '.join(steps)}"
+            self._store.audit.add(action, text, photo=key)
         elif steps:
-            path = self._store.photos.row(row.key)["path"]
-            self._store.audit.add(
-                action, f"photo {row.key} ({path}); {'; '.join(steps)}", photo=row.key
-            )
+            text = f"person {key} ({self._people.row(key)['id']}); {'; '.join(steps)}"
+            self._store.audit.add(action, text, person=key)

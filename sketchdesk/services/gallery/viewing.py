@@ -13,7 +13,7 @@ from sketchdesk.imaging.alignment import HEAD, align, upright
 from sketchdesk.services.faces.stored import stored_face, stored_thumbnail
 from sketchdesk.services.gallery.browsing import People, Photos, read_people
 from sketchdesk.store.folder import Store
-from sketchdesk.store.people import KIN, MEMBERS
+from sketchdesk.store.gallery import filtering
 
 
 @dataclass(frozen=True)
@@ -31,22 +31,15 @@ class Gallery:
         self._store, self._db = store, store.db
 
     def totals(self) -> Totals:
-        (row,) = self._db.rows(
-            "SELECT people, photos, (SELECT count(*) FROM photos "
-            "WHERE state != 'enrolled' AND state = 'attention'), "
-            "(SELECT count(*) FROM expungements), revision FROM totals"
-        )
-        return Totals(*row)
+        people, photos, attention, revision = self._store.people.totals()
+        return Totals(people, photos, attention, self._store.expungements(), revision)
 
     def people(self, text: str = "", *, collection: str | None = None) -> People:
         """Everyone with a photo, in the order of enrolment; or those that `text` finds."""
         keys = np.array(self._store.people.find(text), np.int64) if text.strip() else None
         if collection:
-            members = self._db.keys(
-                f"SELECT key FROM people WHERE key IN ({MEMBERS} = ?) AND photos > 0",
-                collection,
-            )
-            keys = np.sort(members) if keys is None else keys[np.isin(keys, members)]
+            members = filtering.members(self._db, collection)
+            keys = members if keys is None else keys[np.isin(keys, members)]
         return People(self._store, keys)
 
     def has(self, person: str) -> bool:
@@ -65,17 +58,18 @@ class Gallery:
         return Photos(self._store, "removed")
 
     def collections(self) -> list[str]:
-        """Their names, found by hopping through the index, not by reading every member."""
-        return self._db.column(
-            "WITH RECURSIVE names(name) AS (SELECT min(name) FROM collections UNION ALL "
-            "SELECT (SELECT min(name) FROM collections WHERE name > names.name) FROM names "
-            "WHERE name IS NOT NULL) SELECT name FROM names WHERE name IS NOT NULL"
-        )
+        return filtering.collection_names(self._db)
 
     def collections_of(self, person: str) -> list[str]:
-        key = self._store.people.key_of(person)
-        member = f"SELECT 1 FROM collections WHERE name = ?1 AND person IN ({KIN})"
-        return [name for name in self.collections() if self._db.row(member, name, key)]
+        return self._store.people.collections_of(self._store.people.key_of(person))
+
+    def columns(self) -> list[str]:
+        """The imported columns that have no field of their own. `Filters.columns` names these."""
+        return filtering.column_names(self._db)
+
+    def values_in(self, column: str) -> list[str]:
+        """The commonest values of an imported column."""
+        return filtering.column_values(self._db, column)
 
     def thumbnail(self, photo: int) -> bytes | None:
         """A JPEG of 136 x 160 pixels at most."""
@@ -92,7 +86,7 @@ class Gallery:
         return upright(*face, HEAD.scaled(scale)) if face else None
 
     def _face(self, photo: int) -> tuple[Pixels, Points] | None:
-        row = self._db.row("SELECT * FROM photos WHERE key = ?", photo)
+        row = self._store.photos.row_if_present(photo)
         return stored_face(self._store, row) if row else None
 
     def tile_of_person(self, person: str) -> Tile:

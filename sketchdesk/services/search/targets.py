@@ -11,8 +11,8 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.matching.methods.method import References
 from sketchdesk.services.faces.folders import FolderGallery
 from sketchdesk.services.models.model_set import Models, ModelSet
-from sketchdesk.store.filtering import select
 from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.filtering import select
 from sketchdesk.store.searching import names_of_photos
 
 _BLOCK = 10_000

@@ -10,7 +10,7 @@ from sketchdesk.core.people import Photo
 from sketchdesk.core.runs import REMOVED
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database
-from sketchdesk.store.photos import PhotoTable
+from sketchdesk.store.gallery.photos import PhotoTable
 
 
 class CandidateTable:

@@ -53,10 +53,32 @@ def test_colours_keep_the_unknown(search):
     assert search(hair=("red",)) == list(range(1, 25))
 
 
-def test_every_word_must_be_in_the_marks(search, workspace):
-    for person, marks in (("001", "Scar, LEFT cheek"), ("002", "scar chin"), ("003", "oscar left")):
-        workspace.editing.set_details(person, Details(marks=marks))
-    assert search(marks=("left scar",))[:2] == [1, 4]
+@pytest.mark.parametrize(
+    ("wanted", "left"),
+    [
+        ("tattoo", [1, 4, 5]), ("tattoos on neck", [1, 4, 5]), ("scarred", [2, 3, 5]),
+        ("left cheek scar", [3, 5]), ("neck", [1, 4, 5]), ("tattoo, scar", [5]),
+    ],
+)  # fmt: skip
+def test_marks_remove_only_those_whom_the_record_rules_out(search, workspace, wanted, left):
+    marks = "TAT NECK", "SC R CHK", "Scar, LEFT cheek", "tattoo", "see file", "no marks"
+    for number, text in enumerate(marks, 1):
+        workspace.editing.set_details(f"{number:03}", Details(marks=text))
+    assert search(marks=wanted) == [*left, *range(7, 25)]
+
+
+def test_any_imported_column_filters_and_keeps_the_unknown(search, workspace, sample, tmp_path):
+    for header, rows in (("Custody", ["Yes", "no", "NO ", "bail"]), ("CUSTODY", ["no"])):
+        cells = ([f"{n:03}.jpg", f"{n:03}", text] for n, text in enumerate(rows, 1))
+        table = write_table(tmp_path / "t.csv", ["file", "id", header], *cells)
+        workspace.enroll(sample.photos, table=table)
+    assert workspace.gallery.columns() == ["Custody"]
+    assert search(columns={"custody": "No"}) == [1, 2, 3, *range(5, 25)]
+    assert search(columns={"custody": ("bail",)}, sex="F") == list(range(4, 25, 2))
+    with pytest.raises(InputError, match="nobody has 'yes' in the column 'custody'; it holds no"):
+        search(columns={"custody": "yes"})
+    with pytest.raises(InputError, match="choose from Custody"):
+        search(columns={"precinct": "7"})
 
 
 def test_photo_dates_include_both_ends_and_filters_combine(search):

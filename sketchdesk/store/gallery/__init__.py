@@ -1,0 +1,1 @@
+"""People, their photos, and where each detail came from."""
