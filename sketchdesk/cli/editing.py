@@ -6,15 +6,10 @@ from typing import TYPE_CHECKING
 
 from sketchdesk.cli.context import Commands, Context, table
 from sketchdesk.cli.query_options import parsed
+from sketchdesk.core.people import FIELDS
 
 if TYPE_CHECKING:
     from sketchdesk.services.gallery.editing import Change
-
-_FIELDS = {
-    "name": "parse_name", "sex": "parse_sex", "birth_date": "parse_birth_date",
-    "height_cm": "parse_height", "weight_kg": "parse_weight", "eyes": "colour", "hair": "colour",
-    "marks": "parse_text",
-}  # fmt: skip
 
 
 def register(commands: Commands) -> None:
@@ -22,11 +17,9 @@ def register(commands: Commands) -> None:
     parser = gallery.add("edit", edit, "change a person's details; an empty value means unknown")
     parser.add_argument("person", metavar="PERSON")
     parser.add_argument("--id", help="a new id")
-    for field, reader in _FIELDS.items():
-        flag = field.removesuffix("_cm").removesuffix("_kg").replace("_", "-")
-        parser.add_argument(
-            f"--{flag}", dest=field, type=parsed(reader), default=argparse.SUPPRESS, metavar="VALUE"
-        )
+    for name, field in FIELDS.items():
+        flag, read = f"--{field.stem.replace('_', '-')}", parsed(field.parser)
+        parser.add_argument(flag, dest=name, type=read, default=argparse.SUPPRESS, metavar="VALUE")
     parser = gallery.add("merge", merge, "join two people")
     parser.add_argument("person", metavar="PERSON")
     parser.add_argument("into", metavar="INTO")
@@ -55,7 +48,7 @@ def _done(context: Context, change: "Change") -> None:
 
 def edit(context: Context) -> None:
     args, workspace = context.args, context.workspace()
-    changes = {field: value for field, value in vars(args).items() if field in _FIELDS}
+    changes = {field: value for field, value in vars(args).items() if field in FIELDS}
     details = replace(workspace.gallery.person(args.person).details, **changes)
     _done(context, workspace.editing.set_details(args.person, details, new_id=args.id))
 

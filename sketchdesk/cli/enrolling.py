@@ -13,11 +13,14 @@ from sketchdesk.cli.context import (
     add_person_from,
     table,
 )
-from sketchdesk.core.people import Person
+from sketchdesk.core.files import printable
+from sketchdesk.core.people import Person, described
 from sketchdesk.core.serialisation import to_json
 
 if TYPE_CHECKING:
     from sketchdesk.services.enrolment.request import ImportReport
+
+_MOST_TABLES = 3
 
 
 def register(commands: Commands) -> None:
@@ -52,7 +55,10 @@ def register(commands: Commands) -> None:
     group.add_argument("--weight-unit", choices=("kg", "lb"))
 
     parser = commands.add("list", list_people, "list people and their photos")
-    parser.add_argument("--find", default="", metavar="TEXT", help="by id, name or booking number")
+    parser.add_argument(
+        "--find", default="", metavar="TEXT", help="by id, name, alias or booking number"
+    )
+    parser.add_argument("--details", action="store_true", help="with every imported column")
     parser.add_argument("--collection", metavar="NAME")
     parser.add_argument(
         "--attention", action="store_true", help="the photos that need attention instead"
@@ -71,6 +77,7 @@ def register(commands: Commands) -> None:
 
 
 def enroll(context: Context) -> int:
+    from sketchdesk.intake.files.folders import survey
     from sketchdesk.services.enrolment.imports import check_sources
 
     args = context.args
@@ -96,6 +103,9 @@ def enroll(context: Context) -> int:
         scheduler=args.scheduler, progress=context.progress,
     )  # fmt: skip
     status = _show_report(context, report)
+    if tables := () if args.table else survey(args.sources).tables:
+        names = " or ".join(map(printable, tables[:_MOST_TABLES]))
+        context.say(f"A table was not used. For its ids and details, repeat with --table {names}")
     if args.link:
         context.say("The linked originals stay where they are: outside backups and expungement.")
     if args.report:
@@ -104,16 +114,9 @@ def enroll(context: Context) -> int:
 
 
 def _show_report(context: Context, report: "ImportReport") -> int:
-    lists = {
-        name: getattr(report, name)
-        for name in (
-            "skipped",
-            "rows_without_file",
-            "files_without_row",
-            "unreadable_cells",
-            "duplicate_files",
-        )
-    }
+    from sketchdesk.services.enrolment.request import OUTCOMES
+
+    lists = {name: getattr(report, name) for name in OUTCOMES}
     lines = [
         f"Enrolled {report.enrolled:,}, duplicates {report.duplicates:,}, "
         f"skipped {len(report.skipped):,}, people updated {report.updated:,} (import {report.key})."
@@ -171,6 +174,8 @@ def list_people(context: Context) -> None:
     def lines() -> Iterator[str]:
         for person in people:
             yield f"{person.id}  {person.details.name or ''}".rstrip()
+            if args.details:
+                yield from (f"    {label}: {text}" for label, text in described(person.details))
             yield from (f"    photo {photo.key}: {photo.path}" for photo in person.photos)
         yield f"{len(people):,} people"
 

@@ -3,14 +3,13 @@
 import argparse
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import date
+from dataclasses import fields, replace
 from typing import Any
 
 from sketchdesk.cli.context import UsageError
 from sketchdesk.core.edits import ERASABLE, REGIONS, SLIDERS, WORN
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.filters import FILTERED, Filters, margin_of
 from sketchdesk.core.queries import Tile
 
 
@@ -160,56 +159,44 @@ def _span(one: Callable[[str], int | None]) -> Callable[[str], tuple[int, int]]:
     return span
 
 
+def _pair(text: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in text.partition("="))
+    if not (name and value):
+        raise argparse.ArgumentTypeError("write COLUMN=VALUE, such as custody=no")
+    return name, value
+
+
 def add_filters(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("filters", "A person whose value is unknown stays in.")
-    day: Callable[[str], date] = parsed("parse_date")
-    usual = Filters()
-    group.add_argument("--sex", type=parsed("parse_sex"), metavar="M|F|X")
-    group.add_argument("--age", type=_span(int), metavar="FROM-TO", help="on the offence's date")
-    group.add_argument(
-        "--age-margin",
-        type=int,
-        default=usual.age_margin,
-        metavar="YEARS",
-        help="default: %(default)s",
-    )
-    group.add_argument(
-        "--offence-date", type=day, metavar="DATE", help="default: the case's, or today"
-    )
-    group.add_argument(
-        "--height",
-        type=_span(parsed("parse_height")),
-        metavar="FROM-TO",
-        help="175-185, or 5'9-6'1",
-    )
-    group.add_argument(
-        "--height-margin",
-        type=int,
-        default=usual.height_margin_cm,
-        metavar="CM",
-        help="default: %(default)s",
-    )
-    for name in ("eyes", "hair"):
-        group.add_argument(
-            f"--{name}",
-            action="append",
-            default=[],
-            metavar="COLOUR",
-            help="repeat for alternatives",
-        )
-    group.add_argument(
-        "--marks", action="append", default=[], metavar="WORDS", help="all must be in the marks"
-    )
-    group.add_argument("--photo-from", type=day, metavar="DATE")
-    group.add_argument("--photo-until", type=day, metavar="DATE")
-    group.add_argument("--collection", action="append", default=[], metavar="NAME")
+
+    def add(flag: str, name: str, value: str, summary: str | None = None, **more: Any) -> None:
+        default = getattr(Filters(), name)
+        more |= {"action": "append", "default": []} if default == () else {"default": default}
+        group.add_argument(f"--{flag}", dest=name, metavar=value, help=summary, **more)
+
+    day, usual = parsed("parse_date"), "default: %(default)s"
+    add("age", "age", "FROM-TO", "on the offence's date", type=_span(int))
+    add("age-margin", "age_margin", "YEARS", usual, type=int)
+    add("offence-date", "offence_date", "DATE", "default: the case's, or today", type=day)
+    for field in FILTERED:
+        flag, read = field.stem.replace("_", "-"), parsed(field.parser)
+        if field.kind == "measure":
+            add(flag, field.name, "FROM-TO", f"each end like {field.example}", type=_span(read))
+            add(f"{flag}-margin", margin_of(field), field.unit.upper(), usual, type=int)
+        elif field.kind == "choices":
+            add(flag, field.name, "NAME", f"repeat for alternatives: {', '.join(field.choices)}")
+        elif field.kind == "marks":
+            add(flag, field.name, "WORDS", f"such as “{field.example}”; a person needs them all")
+        else:
+            add(flag, field.name, "VALUE", field.example, type=read)
+    add("photo-from", "photo_from", "DATE", type=day)
+    add("photo-until", "photo_until", "DATE", type=day)
+    add("collection", "collections", "NAME", "repeat for alternatives")
+    add("where", "columns", "COLUMN=VALUE", "any imported column; repeat for more", type=_pair)
 
 
 def filters_of(args: argparse.Namespace) -> Filters:
-    eyes, hair = (
-        tuple(",".join(given).split(",")) if given else () for given in (args.eyes, args.hair)
-    )
-    return Filters(
-        args.sex, args.age, args.age_margin, args.offence_date, args.height, args.height_margin,
-        eyes, hair, tuple(args.marks), args.photo_from, args.photo_until, tuple(args.collection),
-    )  # fmt: skip
+    values = {one.name: getattr(args, one.name) for one in fields(Filters)}
+    for name in (field.name for field in FILTERED if field.kind == "choices"):
+        values[name] = [part for given in values[name] for part in given.split(",")]
+    return Filters(**values)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import Any
+from typing import Any, TypeAlias
 
 from sketchdesk.core.people import FIELDS, Field, Sex
+
+Span: TypeAlias = tuple[int | float, int | float]
 
 
 @dataclass(frozen=True)
@@ -16,12 +18,12 @@ class Filters:
     """
 
     sex: Sex | None = None
-    age: tuple[int, int] | None = None
-    age_margin: int = 5
+    age: Span | None = None
+    age_margin: int | float = 5
     offence_date: date | None = None
     """The day on which `age` applies; the case's date, or else today."""
-    height_cm: tuple[int, int] | None = None
-    height_margin_cm: int = 8
+    height_cm: Span | None = None
+    height_margin_cm: int | float = 8
     eyes: tuple[str, ...] = ()
     hair: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
@@ -39,7 +41,7 @@ class Filters:
                 value = tuple((name, text) for name in value for text in _several(value[name]))
             elif one.default == ():
                 value = _several(value)
-            elif one.type == tuple[int, int] | None and isinstance(value, int):
+            elif one.type == Span | None and isinstance(value, int | float):
                 value = value, value
             elif one.type == date | None and isinstance(value, str):
                 value = date.fromisoformat(value)
@@ -87,5 +89,5 @@ def _several(value: Any) -> tuple[Any, ...]:
     return (value,) if isinstance(value, str) else tuple(value)
 
 
-def _span(low: int, high: int) -> str:
+def _span(low: float, high: float) -> str:
     return str(low) if low == high else f"{low} to {high}"

@@ -48,7 +48,8 @@ class Field:
             return "{}'{}\"".format(*divmod(round(value / CM_PER_INCH), 12))
         if (units, self.unit) == ("imperial", "kg"):
             return f"{round(value / KG_PER_POUND)} lb"
-        return "; ".join(value) if self.kind == "list" else f"{value} {self.unit}".rstrip()
+        is_list = isinstance(value, tuple | list)
+        return "; ".join(value) if is_list else f"{value} {self.unit}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def described(details: Details, units: Units = "metric") -> list[tuple[str, str]
     """The label and text of all that is known besides the name, with the imported columns last."""
     known = ((one, getattr(details, name)) for name, one in FIELDS.items() if name != "name")
     declared = [(one.label, one.shown(value, units)) for one, value in known if value]
-    return [*declared, *details.extra.items()]
+    aliases = "; ".join(details.aliases)  # format 1 kept these as a column, and still does
+    return [*declared, *((name, text) for name, text in details.extra.items() if text != aliases)]
 
 
 @dataclass(frozen=True)

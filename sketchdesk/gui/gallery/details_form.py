@@ -3,63 +3,55 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Person
-from sketchdesk.gui.common.fields import line_edit
+from sketchdesk.core.people import FIELDS, Field, Person
+from sketchdesk.gui.common.fields import choice, choose, line_edit
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
+from sketchdesk.gui.common.wording import user_units
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.session import Session
-from sketchdesk.intake.values import parsers
+from sketchdesk.intake.values.parsers import parser_of
 from sketchdesk.services.gallery.editing import Change
 
-# Title, example, parser.
-_FIELDS: dict[str, tuple[str, str, Callable[[str], Any]]] = {
-    "id": ("Id", "", str),
-    "name": ("Name", "", parsers.parse_name),
-    "sex": ("Sex", "M, F or X", parsers.parse_sex),
-    "birth_date": ("Born", "YYYY-MM-DD", parsers.parse_birth_date),
-    "height_cm": ("Height", "cm, or ft and in", parsers.parse_height),
-    "weight_kg": ("Weight", "kg or lb", parsers.parse_weight),
-    "eyes": ("Eyes", "", parsers.colour),
-    "hair": ("Hair", "", parsers.colour),
-    "marks": ("Marks", "Scars, marks, tattoos", parsers.parse_text),
-}
-_ROWS = (
-    ("id",), ("name",), ("sex", "birth_date"), ("height_cm", "weight_kg"), ("eyes", "hair"),
-    ("marks",),
-)  # fmt: skip
-_UNITS = {"height_cm": " cm", "weight_kg": " kg"}
+_FIELDS = {"id": Field("Id", "", name="id"), **FIELDS}
+_UNITS = {"metric": "cm and kg", "imperial": "feet and pounds"}
+_WIDE = ("text", "list", "marks")
 
 
 def _texts(person: Person | None) -> dict[str, str]:
-    known = {"id": person.id, **vars(person.details)} if person else {}
-    return {
-        name: f"{known[name]}{_UNITS.get(name, '')}" if known.get(name) else "" for name in _FIELDS
-    }
+    known, units = {"id": person.id, **vars(person.details)} if person else {}, user_units()
+    return {name: field.shown(known.get(name), units) for name, field in _FIELDS.items()}
 
 
 class DetailsForm(QWidget):
     def __init__(self, session: Session, history: History) -> None:
         super().__init__()
         self._workspace, self._jobs, self._history = session.workspace, session.jobs, history
-        self._unsaved = session.unsaved_details
+        self._unsaved, self._settings = session.unsaved_details, session.settings
         self._person: Person | None = None
         self._shown = _texts(None)
-        self._fields = {name: line_edit(title, hint) for name, (title, hint, _) in _FIELDS.items()}
-        grid = QGridLayout()
+        self._fields = {name: line_edit(one.label, one.example) for name, one in _FIELDS.items()}
+        grid, cell = QGridLayout(), 0
         grid.setSpacing(6)
-        for line, names in enumerate(_ROWS):
-            for place, name in enumerate(names):
-                grid.addWidget(label(_FIELDS[name][0], "muted"), line, 2 * place)
-                grid.addWidget(self._fields[name], line, 2 * place + 1, 1, 5 - 2 * len(names))
-                self._fields[name].textEdited.connect(self._note_typing)
-                self._fields[name].returnPressed.connect(self._save)
+        for name, field in _FIELDS.items():
+            is_wide = field.kind in _WIDE
+            cell += cell % 2 * is_wide
+            line, place = divmod(cell, 2)
+            grid.addWidget(label(field.label, "muted"), line, 2 * place)
+            grid.addWidget(self._fields[name], line, 2 * place + 1, 1, 3 if is_wide else 1)
+            self._fields[name].textEdited.connect(self._note_typing)
+            self._fields[name].returnPressed.connect(self._save)
+            cell += 1 + is_wide
+        self._units = choice("Units", _UNITS, self._choose_units)
+        self._units.setToolTip("How heights and weights are shown, on every page")
+        choose(self._units, user_units())
+        grid.addWidget(label("Units", "muted"), line := grid.rowCount(), 0)
+        grid.addWidget(self._units, line, 1)
         self.notice, self.buttons = Notice(closable=False), QWidget()
         """The owner puts these two where they cannot scroll out of sight."""
         self.buttons.setLayout(
@@ -85,6 +77,11 @@ class DetailsForm(QWidget):
         if not (same and typed):
             self.notice.clear()
         self._fill(self._shown | typed)
+
+    @Slot()
+    def _choose_units(self) -> None:
+        self._settings.setValue("units", self._units.currentData())
+        self.show_person(self._person)
 
     @Slot()
     def _discard(self) -> None:
@@ -146,12 +143,10 @@ class DetailsForm(QWidget):
 
     def _write(self, person: str, typed: dict[str, str]) -> Change:
         parsed = {}
-        for name, text in typed.items():
-            title, _, parse = _FIELDS[name]
+        for name in typed.keys() & FIELDS.keys():
             try:
-                parsed[name] = parse(text)
+                parsed[name] = parser_of(FIELDS[name])(typed[name])
             except InputError as error:
-                raise InputError(f"{title}: {error}") from error
-        new_id = parsed.pop("id", None)
+                raise InputError(f"{FIELDS[name].label}: {error}") from error
         details = replace(self._workspace.gallery.person(person).details, **parsed)
-        return self._workspace.editing.set_details(person, details, new_id=new_id)
+        return self._workspace.editing.set_details(person, details, new_id=typed.get("id"))

@@ -18,7 +18,7 @@ class Finder(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._gallery = session, session.workspace.gallery
-        self.text = line_edit("Find by id or name", "Id, name or booking number")
+        self.text = line_edit("Find by id or name", "Id, name, alias or booking no.")
         self.text.setClearButtonEnabled(True)
         self.collection, self.tally = combo_box("Collection to show", 16), label(role="muted")
         self.collection.addItem("All collections")

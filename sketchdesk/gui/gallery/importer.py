@@ -23,6 +23,7 @@ def report_notes(report: ImportReport) -> dict[str, Sequence[Note]]:
         "Files without a row": report.files_without_row,
         "Unreadable cells": report.unreadable_cells,
         "Copies of another file": report.duplicate_files,
+        "Folders left out": report.passed_over,
     }
 
 
@@ -96,7 +97,6 @@ class Importer(QObject):
         stopped = "The import was stopped. What it enrolled stays, and it can be resumed."
         self._notice.warn(stopped, "See the import", self.report_wanted.emit)
         self._session.refresh()
-        self._session.maintain()
         self.changed.emit()
 
     def _finished(self, report: ImportReport) -> None:

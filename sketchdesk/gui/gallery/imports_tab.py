@@ -168,9 +168,9 @@ class ImportsTab(Tab):
             self._undoing = one.key
             dialog = Dialog(self, self.session, f"Undo import {one.key}?", "Undo the import")
             hint = (
-                f"This takes {counted(one.enrolled, 'photo')} out of the gallery and puts back the"
-                " details that the import changed. Your files and old searches stay as they are."
-                " Run it again to bring the photos back."
+                f"This takes {counted(one.enrolled, 'photo')} out of the gallery, with all"
+                " the details that the import brought. Your files and old searches stay as they"
+                " are. Run it again to bring the photos back."
             )
             dialog.fill(label(hint, wrap=True))
             dialog.setMinimumWidth(460)
@@ -192,7 +192,6 @@ class ImportsTab(Tab):
 
     def _undone(self) -> None:
         self.session.refresh()
-        self.session.maintain()
         self.reload()
 
     @Slot()

@@ -1,7 +1,7 @@
 """The Gallery page: its tabs, what is dropped on it, and undo."""
 
 from PySide6.QtCore import Slot
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.gui.common.choosers import accept_files
@@ -47,6 +47,9 @@ class GalleryPage(QWidget):
         self.setLayout(layout := column(self._tabs, self.notice))
         layout.setStretch(0, 1)
         self.setAcceptDrops(True)
+        # These work while the page shows, also when nothing on it has the focus.
+        QShortcut(QKeySequence.StandardKey.Open, self).activated.connect(importer.choose)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._find)
         history.changed.connect(self._offer_undo)
         importer.report_wanted.connect(self._show_report)
         session.gallery_changed.connect(self._count)
@@ -65,16 +68,16 @@ class GalleryPage(QWidget):
             self._importer.take(paths)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Not shortcuts, so that a text field or the face editor keeps its own undo."""
+        """Not a shortcut, so that a text field or the face editor keeps its own undo."""
         if event.matches(QKeySequence.StandardKey.Undo):
             self._history.undo()
-        elif event.matches(QKeySequence.StandardKey.Find):
-            self._tabs.setCurrentIndex(_PEOPLE)
-            self._people.start_finding()
-        elif event.matches(QKeySequence.StandardKey.Open):
-            self._importer.choose()
         else:
             super().keyPressEvent(event)
+
+    @Slot()
+    def _find(self) -> None:
+        self._tabs.setCurrentIndex(_PEOPLE)
+        self._people.start_finding()
 
     @Slot()
     def _count(self) -> None:

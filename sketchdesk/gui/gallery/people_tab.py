@@ -35,8 +35,8 @@ class PeopleTab(Tab):
         )
         nobody = EmptyState(
             "Nobody was found",
-            "Type the start of an id or of any word of a name. People whose photos are all removed,"
-            " or need attention, are under those tabs.",
+            "Type the start of an id or of any word of a name or alias. People whose photos are"
+            " all removed, or need attention, are under those tabs.",
             button("Show everyone", self._finder.clear),
         )
         self._left, self._right, self._whole = QStackedWidget(), QStackedWidget(), QStackedWidget()
@@ -162,7 +162,8 @@ class PeopleTab(Tab):
         if person := self._person.person:
             hint = (
                 f"Choose who {full_name(person)} really is. That person keeps their id, and gains"
-                " these photos, these collections and any details that they lack."
+                " these photos, these collections and any details that they lack. To part them"
+                " again, split these photos off under their old id."
             )
             PersonPrompt(
                 self,

@@ -1,23 +1,27 @@
 """What the witness remembers besides the face."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal, Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
-from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
+from sketchdesk.core.filters import FILTERED, Filters, margin_of
+from sketchdesk.core.people import Field
 from sketchdesk.gui.common.fields import (
     SeveralOf,
     choice,
     choose,
+    combo_box,
     number_field,
     text_field,
 )
 from sketchdesk.gui.common.widgets import column, label, loose_label, row
-from sketchdesk.intake.values.parsers import parse_date, parse_height
+from sketchdesk.gui.common.wording import user_units
+from sketchdesk.gui.session import Session
+from sketchdesk.intake.values.parsers import parse_date, parser_of
 
 Value = TypeVar("Value")
 _SEXES = {None: "Any", "M": "Male", "F": "Female", "X": "X"}
@@ -58,44 +62,120 @@ class _Range(QWidget):
         ends = [end for field in self._ends if (end := _read(field, parse)) is not None]
         return (min(ends), max(ends)) if ends else None
 
-    def show_span(self, span: tuple[int, int] | None, margin: int, unit: str = "") -> None:
-        for index, field in enumerate(self._ends):
-            field.setText(f"{span[index]}{unit}" if span else "")
-        self.margin.setValue(margin)
+    def show_span(self, texts: Sequence[str], margin: float) -> None:
+        for field, text in zip(self._ends, texts or ("", ""), strict=True):
+            field.setText(text)
+        self.margin.setValue(round(margin))
+
+
+def _exactly(field: Field, value: float) -> str:
+    """In the user's units, unless rounding to those would change the filter."""
+    text = field.shown(value, user_units())
+    try:
+        return text if parser_of(field)(text) == value else field.shown(value)
+    except InputError:  # a program gave a value that nobody would type
+        return field.shown(value)
+
+
+class _Columns(QWidget):
+    """The values of each imported column are ticked in turn; all the ticks stay in force."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._jobs, self._gallery = session.jobs, session.workspace.gallery
+        self._ticked: dict[str, Sequence[str]] = {}
+        self._column = combo_box("Imported column")
+        self._values = SeveralOf("Values of the column", ())
+        self._other = text_field("Another value of the column", "or type one", self._add_typed)
+        self._column.currentIndexChanged.connect(self._show_column)
+        self._values.changed.connect(self._take_ticks)
+        self.setLayout(layout := row(self._column, self._values, self._other, spacing=6))
+        for place in range(3):
+            layout.setStretch(place, 1)
+
+    def pairs(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name, value) for name, values in self._ticked.items() for value in values)
+
+    def show_filters(self, filters: Filters) -> None:
+        self._ticked = dict(filters.by_column())
+        self.offer([self._column.itemText(at) for at in range(self._column.count())])
+
+    def offer(self, names: list[str]) -> None:
+        spelt = {name.casefold(): name for name in (*names, *self._ticked)}
+        shown = self._column.currentText()
+        with QSignalBlocker(self._column):
+            self._column.clear()
+            self._column.addItems(list(spelt.values()))
+            self._column.setCurrentText(
+                shown if shown in self._ticked else next(iter(self._ticked), shown)
+            )
+        self.setEnabled(bool(spelt))
+        self._show_column()
+
+    @Slot()
+    def _show_column(self) -> None:
+        name = self._column.currentText()
+        self._values.tick(self._ticked.get(name, ()))
+        self._values.offer(())
+        if name:
+            # A column that nobody has any more offers nothing; the search then says why.
+            self._jobs.start(
+                self,
+                lambda _: self._gallery.values_in(name),
+                self._values.offer,
+                failed=lambda _: None,
+                key="values",
+            )
+
+    @Slot()
+    def _add_typed(self) -> None:
+        if text := self._other.text().strip():
+            self._other.setText("")
+            self._values.tick((*self._values.chosen(), text))
+            self._take_ticks()
+
+    @Slot()
+    def _take_ticks(self) -> None:
+        self._ticked[self._column.currentText()] = self._values.chosen()
+        self.changed.emit()
 
 
 class FilterForm(QFrame):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        tell = self._tell
-        self._sex = choice("Sex", _SEXES, tell)
+        self._jobs, self._gallery, tell = session.jobs, session.workspace.gallery, self._tell
+        self._offered: tuple[list[str], list[str]] | None = None
         self._age = _Range("Age", "years", "years", tell)
-        self._height = _Range("Height", "180 cm", "cm", tell)
         self._offence = text_field("Offence date", "offence date (the case's, or today)", tell)
         self._from = text_field("Photo from", "YYYY-MM-DD", tell)
         self._until = text_field("Photo until", "YYYY-MM-DD", tell)
-        self._marks = text_field("Words in marks", "scar, tattoo", tell)
-        self._eyes = SeveralOf("Eye colour", EYE_COLOURS)
-        self._hair = SeveralOf("Hair colour", HAIR_COLOURS)
-        self.collections = SeveralOf("Collections", (), "All collections")
-        for menu in (self._eyes, self._hair, self.collections):
-            menu.changed.connect(tell)
+        self._fields = {field: self._control(field) for field in FILTERED}
+        self._collections = SeveralOf("Collections", (), "All collections")
+        self._columns = _Columns(session)
+        self._collections.changed.connect(tell)
+        self._columns.changed.connect(tell)
+        session.gallery_changed.connect(self._offer)
+        session.expunged.connect(self._forget)
         dates = QWidget()
         dates.setLayout(row(self._from, label("to"), self._until, spacing=6))
         grid = QGridLayout()
         grid.setVerticalSpacing(5)
-        left = {"Age": self._age, "Age on": self._offence, "Height": self._height, "Photo": dates}
-        right = {"Sex": self._sex, "Eyes": self._eyes, "Hair": self._hair, "Marks": self._marks}
-        for place, fields in enumerate((left, right)):
-            for line, (name, field) in enumerate(fields.items()):
+        left: dict[str, QWidget] = {"Age": self._age, "Age on": self._offence}
+        right: dict[str, QWidget] = {}
+        for field, control in self._fields.items():
+            (left if field.kind == "measure" else right)[field.label] = control
+        left |= {"Photo": dates, "Among": self._collections}
+        for place, controls in enumerate((left, right)):
+            for line, (name, widget) in enumerate(controls.items()):
                 grid.addWidget(label(name, "muted"), line, 2 * place)
-                grid.addWidget(field, line, 2 * place + 1)
-        grid.addWidget(label("Among", "muted"), len(left), 0)
-        grid.addWidget(self.collections, len(left), 1)
+                grid.addWidget(widget, line, 2 * place + 1)
+        grid.addWidget(label("Column", "muted"), line := grid.rowCount(), 0)
+        grid.addWidget(self._columns, line, 1, 1, 3)
         grid.setColumnStretch(1, 1)
-        self._marks.setMaximumWidth(_NARROW)
         grid.setColumnMinimumWidth(3, _NARROW)
         self.setProperty("role", "panel")
         note = loose_label("A person whose value is unknown always stays in.", "muted", wrap=True)
@@ -107,34 +187,86 @@ class FilterForm(QFrame):
         first, last = _read(self._from, parse_date), _read(self._until, parse_date)
         if first and last and first > last:
             raise InputError("the photo dates are the wrong way round: put the earlier one first")
+        values: dict[str, Any] = {}
+        for field, control in self._fields.items():
+            if isinstance(control, _Range):
+                values[field.name] = control.span(parser_of(field))
+                values[margin_of(field)] = control.margin.value()
+            elif isinstance(control, QLineEdit):
+                values[field.name] = tuple(filter(None, map(str.strip, control.text().split(","))))
+            elif isinstance(control, QComboBox):
+                values[field.name] = control.currentData()
+            else:
+                values[field.name] = control.chosen()
         return Filters(
-            sex=self._sex.currentData(),
             age=self._age.span(_parse_age),
             age_margin=self._age.margin.value(),
             offence_date=_read(self._offence, parse_date),
-            height_cm=self._height.span(parse_height),
-            height_margin_cm=self._height.margin.value(),
-            eyes=self._eyes.chosen(),
-            hair=self._hair.chosen(),
-            marks=tuple(filter(None, map(str.strip, self._marks.text().split(",")))),
             photo_from=first,
             photo_until=last,
-            collections=self.collections.chosen(),
+            collections=self._collections.chosen(),
+            columns=self._columns.pairs(),
+            **values,
         )
 
     def show_filters(self, filters: Filters) -> None:
-        self.blockSignals(True)
-        choose(self._sex, filters.sex)
-        self._age.show_span(filters.age, filters.age_margin)
-        self._height.show_span(filters.height_cm, filters.height_margin_cm, " cm")
-        self._offence.setText(str(filters.offence_date or ""))
-        self._from.setText(str(filters.photo_from or ""))
-        self._until.setText(str(filters.photo_until or ""))
-        self._marks.setText(", ".join(filters.marks))
-        self._eyes.tick(filters.eyes)
-        self._hair.tick(filters.hair)
-        self.collections.tick(filters.collections)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self._age.show_span([str(end) for end in filters.age or ()], filters.age_margin)
+            self._offence.setText(str(filters.offence_date or ""))
+            self._from.setText(str(filters.photo_from or ""))
+            self._until.setText(str(filters.photo_until or ""))
+            self._collections.tick(filters.collections)
+            self._columns.show_filters(filters)
+            for field, control in self._fields.items():
+                value = getattr(filters, field.name)
+                if isinstance(control, _Range):
+                    ends = [_exactly(field, end) for end in value or ()]
+                    control.show_span(ends, getattr(filters, margin_of(field)))
+                elif isinstance(control, QLineEdit):
+                    control.setText(", ".join(value))
+                elif isinstance(control, QComboBox):
+                    choose(control, value)
+                else:
+                    control.tick(value)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._offered = None
+        self._offer()
+
+    def _control(self, field: Field) -> _Range | SeveralOf | QLineEdit | QComboBox:
+        if field.kind == "measure":
+            examples = field.example.split(" or ")
+            example = examples[-1 if user_units() == "imperial" else 0]
+            return _Range(field.label, example, field.unit, self._tell)
+        if field.kind == "sex":
+            return choice(field.label, _SEXES, self._tell)
+        if field.kind == "marks":
+            words = text_field(f"Words in {field.label.lower()}", field.example, self._tell)
+            words.setMaximumWidth(_NARROW)
+            return words
+        menu = SeveralOf(field.label, field.choices)
+        menu.changed.connect(self._tell)
+        return menu
+
+    @Slot()
+    def _offer(self) -> None:
+        def take(names: tuple[list[str], list[str]]) -> None:
+            if names != self._offered:
+                self._offered = names
+                self._collections.offer(names[0])
+                self._columns.offer(names[1])
+
+        if self.isVisible():
+            gallery = self._gallery
+            self._jobs.start(
+                self, lambda _: (gallery.collections(), gallery.columns()), take, key="names"
+            )
+
+    @Slot()
+    def _forget(self) -> None:
+        """The values on offer may be those of the erased person."""
+        self._offered = None
+        self._columns.offer([])
 
     @Slot()
     def _tell(self) -> None:

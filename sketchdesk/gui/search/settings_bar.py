@@ -17,7 +17,7 @@ from sketchdesk.matching.methods.registry import search_methods
 class SettingsBar(QWidget):
     def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
-        self._session, self._state = session, state
+        self._state = state
         self._in_form: Filters | None = None
         methods = search_methods()
         self._method = choice("Method", {one.key: one.title for one in methods}, self._tell)
@@ -25,7 +25,7 @@ class SettingsBar(QWidget):
             self._method.setItemData(index, tip(one.summary), Qt.ItemDataRole.ToolTipRole)
         self._top = number_field("Length of the list", 1, MOST_CANDIDATES, self._tell)
         self._top.setSingleStep(10)
-        self._form, self._active = FilterForm(), Notice(closable=False)
+        self._form, self._active = FilterForm(session), Notice(closable=False)
         self._opener = button("Filters", self._show_form)
         self._opener.setCheckable(True)
         method = row(label("Method", "muted"), self._method)
@@ -79,8 +79,6 @@ class SettingsBar(QWidget):
     @Slot()
     def _show_form(self) -> None:
         self._form.setVisible(self._opener.isChecked())
-        read = self._session.workspace.gallery.collections
-        self._session.jobs.start(self, lambda _: read(), self._form.collections.offer, key="names")
 
     @Slot()
     def _tell(self) -> None:

@@ -38,12 +38,12 @@ def _clean(text: str, what: str) -> str:
 
 def _as_imported(details: Details) -> Facts:
     """Filters compare stored values, so "Brown" must be "brown", and an empty field unknown."""
-    texts = {
-        name: parser_of(one)(one.shown(getattr(details, name)))
-        for name, one in FIELDS.items()
-        if one.kind not in ("date", "measure") and getattr(details, name)
-    }
-    return facts_of(from_json(Details, checked_json(replace(details, **texts))))
+    values = {}
+    for name, one in FIELDS.items():
+        if (value := getattr(details, name)) and one.kind != "date":
+            is_measure = one.kind == "measure" and isinstance(value, int | float)
+            values[name] = round(value) if is_measure else parser_of(one)(one.shown(value))
+    return facts_of(from_json(Details, checked_json(replace(details, **values))))
 
 
 def _count(items: Sequence[object], one: str = "photo", many: str = "photos") -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import reduce
+from math import ceil, floor
 from operator import or_
 
 import numpy as np
@@ -90,7 +91,7 @@ def _size(db: Database, table: str) -> int:
     return (db.value(f"SELECT max(key) FROM {table}") or 0) + 1
 
 
-def _within(values: Vector, low: int, high: int) -> Vector:
+def _within(values: Vector, low: float, high: float) -> Vector:
     return np.asarray((values == 0) | ((values >= low) & (values <= high)))
 
 
@@ -103,7 +104,7 @@ def _tests(db: Database, filters: Filters, size: int) -> Iterator[Vector]:
         day, margin = filters.offence_date or date.today(), filters.age_margin
         oldest, youngest = (
             codes.day_code(day.isoformat()) - 10_000 * years
-            for years in (max(filters.age) + margin + 1, min(filters.age) - margin)
+            for years in (ceil(max(filters.age) + margin) + 1, floor(min(filters.age) - margin))
         )
         yield _within(read_blocks(db, "birth_date", size), oldest + 1, youngest)
     for name in set(filters.collections).difference(filters.collections and collection_names(db)):
