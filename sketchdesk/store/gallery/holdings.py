@@ -11,7 +11,14 @@ from sketchdesk.store.gallery.blocks import write_blocks
 from sketchdesk.store.gallery.codes import OWNER, PHOTO_DATE
 from sketchdesk.store.gallery.people import PeopleTable
 from sketchdesk.store.gallery.photos import SOMEONE_ELSE, PhotoTable
-from sketchdesk.store.gallery.records import Record, RecordState, add_record, counting, records_of
+from sketchdesk.store.gallery.records import (
+    Record,
+    RecordState,
+    add_record,
+    counting,
+    records_of,
+    records_with,
+)
 from sketchdesk.store.gallery.summary import settle
 
 _BLANK_PHOTO = {"state": "expunged", "linked": False} | dict.fromkeys((
@@ -119,7 +126,16 @@ def erase(db: Database, people: Sequence[int], photos: Sequence[int]) -> None:
             add_record(
                 db, one.filed, facts, photo=one.photo, import_key=one.import_key, state=state
             )
-    _erase_misfiled_rows(db, [row["name"] for row in rows if row["name"]], people)
+    names = [row["name"] for row in rows if row["name"]]
+    _erase_misfiled_rows(db, names, people)
+    for one in records_with(db, photos):  # a row about someone else that named the wrong file
+        is_theirs = names_agree(names, [one.facts.get("name")]) == Agreement.FULLY
+        survivor = table.survivor(one.person)
+        is_in_use = (
+            one.filed and survivor == table.survivor(one.filed) and one.photo_state == "attention"
+        )
+        if is_in_use and one.state == "accepted" and survivor not in people and not is_theirs:
+            db.update("records", one.key, {"photo": None})
     db.run(f"DELETE FROM records WHERE person IN {LISTED} OR photo IN {LISTED}", theirs, pictures)
     moved = [*photos, *(one.photo for one in records if one.photo)]
     if claims:
