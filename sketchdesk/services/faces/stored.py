@@ -10,7 +10,7 @@ from sketchdesk.imaging.decoding import decode
 from sketchdesk.services.faces.extraction import points_in_thumbnail
 from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.photos import unpack_points
+from sketchdesk.store.gallery.photos import unpack_points
 
 
 def stored_thumbnail(store: Store, key: int) -> bytes | None:

@@ -30,8 +30,8 @@ from sketchdesk.services.models.ensembles import Ensembles
 from sketchdesk.services.models.indexing import Index, waiting_for
 from sketchdesk.services.models.stored_faces import StoredFaces
 from sketchdesk.services.models.training import Training, Trainings
-from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.filtering import enrolled_mask
 from sketchdesk.store.models.templates import delete_templates, other_models
 from sketchdesk.store.originals import sha256
 

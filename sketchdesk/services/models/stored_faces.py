@@ -10,8 +10,8 @@ from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.matching.channels import FaceModel, cohort_of
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.services.models.indexing import Index
-from sketchdesk.store.filtering import enrolled_mask
 from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.filtering import enrolled_mask
 from sketchdesk.store.models.faces import with_siblings
 
 
