@@ -20,6 +20,7 @@ from sketchdesk.cli.context import (
 )
 from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
+from sketchdesk.cli.video import add_video_options, register_video, tiles_of
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Tile
@@ -52,6 +53,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--person", required=True, metavar="ID")
     _add_query_options(parser)
     add_filters(parser)
+    register_video(commands)
 
 
 def _add_query_options(parser: argparse.ArgumentParser) -> None:
@@ -66,11 +68,13 @@ def _add_query_options(parser: argparse.ArgumentParser) -> None:
         "--unlike", action="append", default=[], metavar="IMAGE", help='add a "not like this" image'
     )
     add_tile_options(parser)
+    add_video_options(parser)
 
 
 def run_json(run: Run) -> dict[str, Any]:
     return {
         "query": [tile.name for tile in run.query.tiles],
+        "frames": [tile.frame for tile in run.query.tiles],
         "method": run.query.method,
         "standout": run.standout,
         "candidates": run.candidates,
@@ -116,10 +120,8 @@ def _tiles(context: Context) -> tuple[Tile, ...]:
     args, tiles = context.args, []
     for index, path in enumerate([*args.images, *args.unlike]):
         if os.path.isdir(path):
-            raise InputError(
-                f"{printable(path)} is a folder: use --each to search every image in it"
-            )
-        tiles.append(replace(sketchdesk.open_tile(path), unlike=index >= len(args.images)))
+            raise InputError(f"{printable(path)} is a folder: use --each to search every image in it")
+        tiles += [replace(one, unlike=index >= len(args.images)) for one in tiles_of(path, context)]
     gallery = context.workspace().gallery
     return shaped([*tiles, *map(gallery.tile_of_person, args.like)], args)
 

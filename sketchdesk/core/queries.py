@@ -22,15 +22,12 @@ class VideoFrame:
 
     sha256: str
     """Of the whole video file."""
-    number: int
-    """From 0."""
     seconds: float
     deinterlaced: bool = False
 
     def in_words(self) -> str:
         treatment = ", deinterlaced" if self.deinterlaced else ""
-        where = f"frame {self.number:,} at {clock(self.seconds)}{treatment}"
-        return f"{where}, of the video with SHA-256 {self.sha256}"
+        return f"the frame at {clock(self.seconds)}{treatment}; the video's SHA-256 is {self.sha256}"
 
 
 @dataclass(frozen=True)

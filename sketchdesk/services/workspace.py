@@ -28,7 +28,6 @@ from sketchdesk.services.enrolment.imports import Imports
 from sketchdesk.services.enrolment.request import ImportReport, Request
 from sketchdesk.services.evaluation.evaluating import Evaluating
 from sketchdesk.services.exports.exporting import Exports
-from sketchdesk.services.faces.probes import open_tile
 from sketchdesk.services.gallery.duplicates import Suggestion, suggest_duplicates
 from sketchdesk.services.gallery.editing import Editing
 from sketchdesk.services.gallery.viewing import Gallery
@@ -37,6 +36,7 @@ from sketchdesk.services.models.training import Training
 from sketchdesk.services.policy import read_policy, write_policy
 from sketchdesk.services.search.reruns import Rerun, run_again
 from sketchdesk.services.search.searching import Failure, Searching
+from sketchdesk.services.video.video import open_images
 from sketchdesk.store.folder import Store
 
 PathLike = str | Path
@@ -113,7 +113,7 @@ class Workspace:
         """Rank people. Several images form one query; `gallery` searches a folder instead."""
         if export:
             self.exports.check(export)
-        query = Query(tuple(map(_tile, images)), method, mode, filters, top)
+        query = Query(open_images(images, progress), method, mode, filters, top)
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
         run = self.searching.run(query, case=case, folder=folder, progress=progress)
         try:
@@ -163,7 +163,7 @@ class Workspace:
         progress: Progress = SILENT,
     ) -> Run:
         """A run whose only candidate is this person, with their rank in the whole gallery."""
-        query = Query(tuple(map(_tile, images)), mode=mode, filters=filters)
+        query = Query(open_images(images, progress), mode=mode, filters=filters)
         return self.searching.run(query, case=case, person=person, progress=progress)
 
     def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
@@ -227,7 +227,3 @@ class Workspace:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _tile(image: PathLike | Tile) -> Tile:
-    return image if isinstance(image, Tile) else open_tile(image)

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QApplication
 from sketchdesk import Workspace
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.editor.viewport import pyramid
-from sketchdesk.gui.search.incoming import from_mime
+from sketchdesk.gui.search.incoming import from_picture
 from sketchdesk.gui.session import Session
 
 app, mime, sizes = QApplication([]), QMimeData(), []
 thumbnails = Session(Workspace(sys.argv[1])).thumbnails
 mime.setImageData(to_image(np.zeros((8, 8), np.uint8)))
-paste = from_mime(mime)
+paste = from_picture(mime)
 
 class Sender(QObject):
     def disconnectNotify(self, signal):

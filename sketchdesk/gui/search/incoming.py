@@ -31,10 +31,7 @@ def offers_images(mime: QMimeData) -> bool:
     return bool(dropped_paths(mime)) or mime.hasImage()
 
 
-def from_mime(mime: QMimeData) -> Source:
-    """A file is preferred to its picture: it is the untouched original."""
-    if paths := dropped_paths(mime):
-        return from_files(paths)
+def from_picture(mime: QMimeData) -> Source:
     image = QImage(mime.imageData()) if mime.hasImage() else QImage()
     image.convertTo(QImage.Format.Format_RGBA8888)
     size, pixels = (image.width(), image.height()), bytes(image.constBits() or b"")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Slot
@@ -10,19 +11,32 @@ from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.gui.common.choosers import PHOTO_MIME, choose_files, dropped_photo
+from sketchdesk.gui.common.choosers import IMAGES, PHOTO_MIME, choose_files, dropped_paths, dropped_photo
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column
 from sketchdesk.gui.search.actions import Actions
 from sketchdesk.gui.search.comparison import Comparison
 from sketchdesk.gui.search.filing_bar import FilingBar
-from sketchdesk.gui.search.incoming import Source, from_files, from_mime, offers_images
+from sketchdesk.gui.search.incoming import Source, from_files, from_picture, offers_images
 from sketchdesk.gui.search.query_panel import QueryPanel
 from sketchdesk.gui.search.results import Results
 from sketchdesk.gui.search.searcher import Searcher
 from sketchdesk.gui.search.settings_bar import SettingsBar
 from sketchdesk.gui.search.state import Filing, SearchState
+from sketchdesk.core.progress import Progress
+from sketchdesk.gui.jobs import Lane
+from sketchdesk.gui.search.video_dialog import VideoDialog
 from sketchdesk.gui.session import Session
+from sketchdesk.intake.video import SUFFIXES, is_video
+from sketchdesk.services.video.video import Video
+
+_KINDS = IMAGES.replace("Images and scans (", f"Images and videos (*{' *'.join(SUFFIXES)} ")
+
+
+def _tracked(path: Path, progress: Progress) -> Video:
+    video = Video(path, progress=progress)
+    video.people(progress)
+    return video
 
 
 class SearchPage(QWidget):
@@ -30,7 +44,7 @@ class SearchPage(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._queries_begun = session, 0
+        self._session, self._queries_begun, self._frames_join = session, 0, False
         self.state = state = SearchState()
         searcher, self._query = Searcher(session, state, self), QueryPanel(session, state)
         self._filing, settings = FilingBar(session, state), SettingsBar(session, state)
@@ -47,6 +61,7 @@ class SearchPage(QWidget):
         for signal, slot in (
             (self._afterwards.timeout, self._catch_up),
             (self._query.files_wanted, self._ask_files),
+            (self._query.frames_wanted, self._ask_other_frames),
             (self._results.again_wanted, searcher.search_again),
             (self._results.review_wanted, self._review),
             (comparison.review_wanted, self._review),
@@ -63,7 +78,7 @@ class SearchPage(QWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Start a new search. Several files form one query."""
-        self._read(from_files(paths), adding=False)
+        self._open(paths, adding=False)
 
     @Slot(int, bool)
     def add_photo(self, photo: int, unlike: bool = False) -> None:
@@ -88,7 +103,7 @@ class SearchPage(QWidget):
         mime = event.mimeData()
         if not mime.hasFormat(PHOTO_MIME):
             spot = self._query.mapFrom(self, event.position().toPoint())
-            self._read(from_mime(mime), adding=self._query.adds_at(spot))
+            self._receive(mime, adding=self._query.adds_at(spot))
         elif self._over_query(event):
             self.add_photo(dropped_photo(mime))
         # Accepting a proposed move would let a file manager delete the original.
@@ -101,12 +116,52 @@ class SearchPage(QWidget):
     @Slot()
     @Slot(bool)
     def _ask_files(self, adding: bool = False) -> None:
-        if paths := choose_files(self, "Add to the query" if adding else "Search for a sketch"):
-            self._read(from_files(paths), adding=adding)
+        title = "Add to the query" if adding else "Search with a sketch, a photo or a video"
+        if paths := choose_files(self, title, _KINDS):
+            self._open(paths, adding=adding)
 
     @Slot()
     def _paste(self) -> None:
-        self._read(from_mime(QGuiApplication.clipboard().mimeData() or QMimeData()), adding=False)
+        self._receive(QGuiApplication.clipboard().mimeData() or QMimeData(), adding=False)
+
+    def _receive(self, mime: QMimeData, *, adding: bool) -> None:
+        """A file is preferred to its picture: it is the untouched original."""
+        if paths := dropped_paths(mime):
+            self._open(paths, adding=adding)
+        else:
+            self._read(from_picture(mime), adding=adding)
+
+    def _open(self, paths: Sequence[Path], *, adding: bool) -> None:
+        if not any(map(is_video, paths)):
+            self._read(from_files(paths), adding=adding)
+        elif paths[1:]:
+            self._query.notice.fail("open a video on its own; you can add more images afterwards")
+        else:
+            self._session.jobs.start(
+                self,
+                partial(_tracked, paths[0]),
+                partial(self._ask_frames, adding=adding),
+                failed=self._query.notice.fail,
+                lane=Lane.BULK,
+                title=f"Finding faces in {paths[0].name}",
+                key="open",
+            )
+
+    def _ask_frames(self, video: Video, *, adding: bool) -> None:
+        self.state.video, self._frames_join = video, adding
+        dialog = VideoDialog(self, self._session, video)
+        dialog.chosen.connect(self._take_frames)
+        dialog.open()
+
+    @Slot()
+    def _ask_other_frames(self) -> None:
+        if self.state.video:
+            others = any(not image.tile.frame for image in self.state.images)
+            self._ask_frames(self.state.video, adding=others)
+
+    @Slot(object)
+    def _take_frames(self, tiles: list[Tile]) -> None:
+        self._read(lambda: tiles, adding=self._frames_join)
 
     def _read(self, source: Source, *, adding: bool) -> None:
         self._queries_begun = meant_for = self._queries_begun + (not adding)

@@ -30,6 +30,7 @@ def _face_and_guess(tile: Tile, _: Progress) -> tuple[Pixels | None, Kind | None
 
 
 class QueryPanel(QFrame):
+    frames_wanted = Signal()
     files_wanted = Signal(bool)
     """True to add them to the query, False to start a new one."""
 
@@ -45,9 +46,10 @@ class QueryPanel(QFrame):
         self._add.setToolTip("Combine another sketch or photo with this query, or drop it here")
         self._new = button("New…", self._ask_new)
         self._new.setToolTip("Start a new search (Ctrl+O)")
+        self._frames = button("Choose other frames of the video…", self._ask_frames)
         self._heading = label("Query", "heading")
         filled = QWidget()
-        body = column(row(self._strip, self._add), self._controls, self._editor, spacing=4)
+        body = column(row(self._strip, self._add), self._controls, self._editor, self._frames, spacing=4)
         body.setStretch(2, 1)
         filled.setLayout(body)
         self._stack = QStackedWidget()
@@ -87,6 +89,8 @@ class QueryPanel(QFrame):
         self._new.setVisible(image is not None)
         self._mode.setVisible(several)
         self._heading.setVisible(not several)
+        video, frame = self._state.video, image.tile.frame if image else None
+        self._frames.setVisible(bool(video and frame and frame.sha256 == video.sha256))
         choose(self._mode, self._state.settings.mode)
         if image is not self._loaded:
             self._loaded = image
@@ -103,6 +107,10 @@ class QueryPanel(QFrame):
     @Slot()
     def _take_mode(self) -> None:
         self._state.change_settings(mode=self._mode.currentData())
+
+    @Slot()
+    def _ask_frames(self) -> None:
+        self.frames_wanted.emit()
 
     @Slot()
     def _ask_new(self) -> None:

@@ -11,6 +11,7 @@ from sketchdesk.core.filters import Filters
 from sketchdesk.core.queries import MOST_TILES, Kind, Query, Tile
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.editor.history import History
+from sketchdesk.services.video.video import Video
 
 TOO_MANY = f"a query takes at most {MOST_TILES} images"
 
@@ -74,6 +75,8 @@ class SearchState:
     def __init__(self) -> None:
         self.images: list[QueryImage] = []
         self.place = 0
+        self.video: Video | None = None
+        """The last one opened, for choosing other frames."""
         self.settings = Query(())
         """The method, mode, filters and length of the list."""
         self.filter_error = ""

@@ -23,7 +23,7 @@ from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import BEST, METHODS
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.faces.folders import FolderGallery
-from sketchdesk.services.faces.probes import open_tile
+from sketchdesk.services.video.video import open_images
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.policy import read_policy
 from sketchdesk.services.search.admission import ReadQuery, admit, read_images
@@ -126,8 +126,11 @@ class Searching:
 
         def search(path: str | Path) -> Run | Failure:
             try:
-                tile = replace(open_tile(path), kind=pattern.kind, edits=pattern.edits)
-                return self.run(replace(query, tiles=(tile,)), case=case, folder=folder)
+                tiles = tuple(
+                    one if one.frame else replace(one, kind=pattern.kind, edits=pattern.edits)
+                    for one in open_images([path])
+                )
+                return self.run(replace(query, tiles=tiles), case=case, folder=folder)
             except (InputError, PolicyError) as error:
                 return Failure(printable(path), str(error).removeprefix(f"{printable(path)}: "))
 
