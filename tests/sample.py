@@ -2,6 +2,7 @@
 
 import csv
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -63,3 +64,34 @@ class Sample:
                 save(folder / f"photos/{number}.jpg", portraits.photo(number).pixels)
                 save(folder / f"sketches/{number}.png", portraits.sketch(number).pixels)
         return folder
+
+    def video(self, name="two.mp4", coding="mp4v"):
+        """Four seconds. 007 walks right until 1.5 s and is back from 3 s; 012 comes at 1 s."""
+        path = self.folder / name
+        if not path.exists():
+            seven, twelve = (portraits.photo(one, 1).pixels for one in (7, 12))
+            shots = (
+                [(seven, 10 + 4 * n, 40)] * (not 15 <= n < 30) + [(twelve, 440, 20 + n)] * (n >= 10)
+                for n in range(40)
+            )
+            write_video(path, map(scene, shots), coding=coding)
+        return path
+
+
+def scene(faces, size=(640, 360)):
+    """Portraits at half their size, each with its left and top."""
+    frame = np.full((size[1], size[0], 3), 150, np.uint8)
+    for pixels, left, top in faces:
+        small = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        frame[top : top + len(small), left : left + small.shape[1]] = small
+    return frame
+
+
+def write_video(path, frames, rate=10, coding="mp4v"):
+    writer = None
+    for frame in frames:
+        code = cv2.VideoWriter_fourcc(*coding)
+        writer = writer or cv2.VideoWriter(str(path), code, rate, frame.shape[1::-1])
+        writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+    writer.release()
+    return path

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import sketchdesk
+from sketchdesk.cli.casework import add_sought_option
 from sketchdesk.cli.context import (
     FAILED,
     SOME_SKIPPED,
@@ -19,12 +20,16 @@ from sketchdesk.cli.context import (
     table,
 )
 from sketchdesk.cli.method_option import add_method
-from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, shaped
+from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, parsed, shaped
 from sketchdesk.cli.video import add_video_options, register_video, tiles_of
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Tile
+from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
 from sketchdesk.core.runs import DISCLAIMER, Run
+
+Flagged = dict[int, tuple[str, ...]]
+"""By rank, the other cases in which a candidate is flagged."""
+_NONE: Flagged = {}
 
 
 def register(commands: Commands) -> None:
@@ -48,11 +53,22 @@ def register(commands: Commands) -> None:
     )
     _add_query_options(parser)
     add_filters(parser)
+    add_sought_option(parser)
+    parser.add_argument("--witness", default="", metavar="NAME", help="who described the face")
+    parser.add_argument("--artist", default="", metavar="NAME", help="who made the image")
+    parser.add_argument(
+        "--made", type=parsed("parse_date"), metavar="DATE", help="when it was made"
+    )
     parser = commands.add("compare", compare, "give one named person's rank, and log it as such")
     parser.add_argument("images", nargs="+", metavar="IMAGE")
     parser.add_argument("--person", required=True, metavar="ID")
     _add_query_options(parser)
     add_filters(parser)
+    add_sought_option(parser)
+    parser = commands.add("unsolved", unsolved, "rank the faces of the other unsolved cases")
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("--top", type=int, default=20, metavar="N", help="default: %(default)s")
+    _add_query_options(parser)
     register_video(commands)
 
 
@@ -71,7 +87,7 @@ def _add_query_options(parser: argparse.ArgumentParser) -> None:
     add_video_options(parser)
 
 
-def run_json(run: Run) -> dict[str, Any]:
+def run_json(run: Run, flagged: Flagged = _NONE) -> dict[str, Any]:
     return {
         "query": [tile.name for tile in run.query.tiles],
         "frames": [tile.frame for tile in run.query.tiles],
@@ -90,17 +106,24 @@ def run_json(run: Run) -> dict[str, Any]:
         "withheld": run.withheld,
         "reading": [{"depth": depth, "share": share} for depth, share in run.reading],
         "named": run.named,
+        "sought": run.sought,
+        "flagged_elsewhere": [
+            {"rank": rank, "person": run.at(rank).person, "cases": cases}
+            for rank, cases in sorted(flagged.items())
+        ],
     }
 
 
-def run_lines(run: Run) -> Iterator[str]:
+def run_lines(run: Run, flagged: Flagged = _NONE) -> Iterator[str]:
     names = ", ".join(tile.name for tile in run.query.tiles)
     yield f"{names}: {run.people:,} people searched" + (
-        f" (run {run.key}, case {run.case})" if run.key else ""
+        f" (run {run.key}, case {run.case}, {run.sought})" if run.key else ""
     )
     if filters := run.query.filters.in_words():
         yield f"Filters ({'; '.join(filters)}) removed {run.filtered_out:,} people."
     yield from (run.headline, *run.notes)
+    for rank, cases in sorted(flagged.items()):
+        yield f"Rank {rank} is flagged in another case: {', '.join(cases)}."
     several = len(run.query.tiles) > 1
     rows = (
         (
@@ -120,7 +143,9 @@ def _tiles(context: Context) -> tuple[Tile, ...]:
     args, tiles = context.args, []
     for index, path in enumerate([*args.images, *args.unlike]):
         if os.path.isdir(path):
-            raise InputError(f"{printable(path)} is a folder: use --each to search every image in it")
+            raise InputError(
+                f"{printable(path)} is a folder: use --each to search every image in it"
+            )
         tiles += [replace(one, unlike=index >= len(args.images)) for one in tiles_of(path, context)]
     gallery = context.workspace().gallery
     return shaped([*tiles, *map(gallery.tile_of_person, args.like)], args)
@@ -137,9 +162,11 @@ def search(context: Context) -> int:
     workspace = context.workspace(create=bool(args.gallery))
     if args.export:  # a bad name is no failure of the query
         workspace.exports.check(args.export)
-    names = ("method", "top", "case", "gallery", "person_from", "export")
+    names = ("method", "top", "case", "sought", "gallery", "person_from", "export")
     options = {name: getattr(args, name) for name in names}
     options |= {"filters": filters_of(args), "progress": context.progress}
+    if args.witness or args.artist or args.made:
+        options["origin"] = sketchdesk.Origin(args.witness, args.artist, args.made)
     if args.each:
         (pattern,) = shaped([Tile("", "")], args)
         return _show(context, workspace.search_each(*args.images, pattern=pattern, **options))
@@ -152,11 +179,36 @@ def search(context: Context) -> int:
 
 def compare(context: Context) -> int:
     args, workspace = context.args, context.workspace()
-    options = {name: getattr(args, name) for name in ("person", "mode", "case")}
+    options = {name: getattr(args, name) for name in ("person", "mode", "case", "sought")}
     run = workspace.compare(
         *_tiles(context), filters=filters_of(args), progress=context.progress, **options
     )
     return _show(context, [run])
+
+
+def unsolved(context: Context) -> None:
+    from sketchdesk.services.search.links import CAUTION
+
+    args = context.args
+    query = Query(_tiles(context), mode=args.mode, top=args.top)
+    links = context.workspace().links.search(query, args.case, context.progress)
+    listed = [
+        {
+            "rank": one.rank,
+            "case": one.sought.case,
+            "sought": one.sought.label,
+            "score": one.score,
+            "image": one.image.tile.name,
+            "same_image": one.same_image,
+        }
+        for one in links
+    ]
+    header = ("rank", "case", "sought", "score", "image")
+    lines = table(header, ([one[name] for name in header] for one in listed))
+    context.show(
+        {"query": args.images, "cases": listed, "notice": CAUTION},
+        [*lines, CAUTION] if links else "No other open case has an image to compare.",
+    )
 
 
 def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> int:
@@ -165,7 +217,8 @@ def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> in
         if isinstance(result, Run):
             for note in () if done else result.skipped:
                 context.say(f"skipped {note.path}: {note.reason}")
-            context.show(run_json(result), run_lines(result))
+            flagged = context.workspace().flagged_elsewhere(result)
+            context.show(run_json(result, flagged), run_lines(result, flagged))
             done, skipped = done + 1, skipped or bool(result.skipped)
         else:
             context.show({"query": [result.path], "error": result.error}, [])
@@ -194,5 +247,4 @@ def demo(context: Context) -> int:
         return context.open_window(sample.workspace, sample.sketches[:1])
     run = context.workspace(folder=sample.workspace).search(sample.sketches[0], top=10)
     context.say(f"All faces are generated. The sketch shows {sample.sketches[0].stem}.")
-    context.show(run_json(run), run_lines(run))
-    return 0
+    return _show(context, [run])

@@ -69,18 +69,18 @@ def tiles_of(path: str, context: Context) -> list[Tile]:
 def list_people(context: Context) -> None:
     video = sketchdesk.Video(context.args.path, progress=context.progress)
     people = video.people(context.progress)
+    best = {one: [moment.seconds for moment in video.best_moments(one.number)] for one in people}
     listed = [
         {
             "number": one.number,
             "spans": one.spans,
             "eye_gap": one.eye_gap,
-            "best": [moment.seconds for moment in video.best_moments(one.number)],
+            "best": best[one],
         }
         for one in people
     ]
     rows = (
-        (one.number, one.in_view, one.eye_gap, " ".join(map(clock, facts["best"])))
-        for one, facts in zip(people, listed, strict=True)
+        (one.number, one.in_view, one.eye_gap, " ".join(map(clock, best[one]))) for one in people
     )
     lines = table(("person", "in view", "pixels eye to eye", "best frames"), rows)
     facts = {"video": video.name, "sha256": video.sha256, "seconds": video.seconds}

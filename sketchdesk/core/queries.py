@@ -27,7 +27,9 @@ class VideoFrame:
 
     def in_words(self) -> str:
         treatment = ", deinterlaced" if self.deinterlaced else ""
-        return f"the frame at {clock(self.seconds)}{treatment}; the video's SHA-256 is {self.sha256}"
+        return (
+            f"the frame at {clock(self.seconds)}{treatment}; the video's SHA-256 is {self.sha256}"
+        )
 
 
 @dataclass(frozen=True)

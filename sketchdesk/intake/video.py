@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import cv2
 import numpy as np
@@ -146,11 +146,13 @@ class VideoFile:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         with self._file() as (file, _):
             start = file.read(12)
-            if not (start[4:8] in _MOV_BOXES or start[8:] == b"AVI " or start[:4] == b"\x1aE\xdf\xa3"):
+            if not (
+                start[4:8] in _MOV_BOXES or start[8:] == b"AVI " or start[:4] == b"\x1aE\xdf\xa3"
+            ):
                 what = "is not an MP4, AVI, MOV or MKV video" if start else "is empty"
                 raise InputError(f"the file {what}. {_REMEDY}")
             file.seek(0)
-            capture = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])
+            capture = cv2.VideoCapture(cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [])
             try:
                 if not capture.isOpened():
                     raise InputError(

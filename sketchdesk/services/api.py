@@ -18,13 +18,13 @@ from sketchdesk.core.reviews import Assessment
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile
-from sketchdesk.services.search.searching import Failure
+from sketchdesk.services.search.searching import Failure, Origin
 from sketchdesk.services.video.video import Video
 from sketchdesk.services.workspace import Workspace
 
 __all__ = [
     "Assessment", "CancelledError", "Candidate", "Case", "Details", "Edits", "Failure", "Filters",
-    "InputError", "ModelError", "NoFaceError", "Person", "Policy", "PolicyError", "Query", "Run",
-    "SketchDeskError", "Stroke", "TableOptions", "Tile", "Video", "Workspace", "WorkspaceError",
-    "open_tile",
+    "InputError", "ModelError", "NoFaceError", "Origin", "Person", "Policy", "PolicyError", "Query",
+    "Run", "SketchDeskError", "Stroke", "TableOptions", "Tile", "Video", "Workspace",
+    "WorkspaceError", "open_tile",
 ]  # fmt: skip

@@ -34,8 +34,9 @@ from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.models.training import Training
 from sketchdesk.services.policy import read_policy, write_policy
+from sketchdesk.services.search.links import CaseLink, CaseLinks
 from sketchdesk.services.search.reruns import Rerun, run_again
-from sketchdesk.services.search.searching import Failure, Searching
+from sketchdesk.services.search.searching import Failure, Origin, Searching
 from sketchdesk.services.video.video import open_images
 from sketchdesk.store.folder import Store
 
@@ -61,8 +62,9 @@ class Workspace:
         self.imports = Imports(store, self._maintain_after_import)
         self.cases, self.reviews = Cases(store), Reviews(store)
         self.sought = PeopleSought(store, self.cases)
+        self.searching = Searching(store, matcher, self.cases, self.sought)
+        self.links = CaseLinks(store, matcher, self.cases, self.sought)
         self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
-        self.searching = Searching(store, matcher, self.cases)
         self.exports = Exports(store, self.cases, self.gallery)
         self.models, self.trainings = matcher.identity, matcher.trainings
         self.evaluate = Evaluating(matcher)
@@ -105,6 +107,8 @@ class Workspace:
         top: int = 50,
         filters: Filters = NO_FILTERS,
         case: str | None = None,
+        sought: str | None = None,
+        origin: Origin | None = None,
         gallery: PathLike | None = None,
         person_from: PersonFrom = "file",
         export: PathLike | None = None,
@@ -115,7 +119,9 @@ class Workspace:
             self.exports.check(export)
         query = Query(open_images(images, progress), method, mode, filters, top)
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
-        run = self.searching.run(query, case=case, folder=folder, progress=progress)
+        run = self.searching.run(
+            query, case=case, sought=sought, origin=origin, folder=folder, progress=progress
+        )
         try:
             if export:
                 self.exports.runs([run], export, folder=folder, progress=progress)
@@ -133,6 +139,8 @@ class Workspace:
         top: int = 50,
         filters: Filters = NO_FILTERS,
         case: str | None = None,
+        sought: str | None = None,
+        origin: Origin | None = None,
         gallery: PathLike | None = None,
         person_from: PersonFrom = "file",
         pattern: Tile | None = None,
@@ -147,7 +155,9 @@ class Workspace:
             self.exports.check(export)
         query, runs = Query((pattern,) if pattern else (), method, "same", filters, top), []
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
-        for one in self.searching.each(images, query, case=case, folder=folder, progress=progress):
+        for one in self.searching.each(
+            images, query, case=case, sought=sought, origin=origin, folder=folder, progress=progress
+        ):
             yield one
             runs += [one] if export and isinstance(one, Run) else []
         if export and runs:
@@ -160,11 +170,28 @@ class Workspace:
         mode: Mode = "same",
         filters: Filters = NO_FILTERS,
         case: str | None = None,
+        sought: str | None = None,
         progress: Progress = SILENT,
     ) -> Run:
         """A run whose only candidate is this person, with their rank in the whole gallery."""
         query = Query(open_images(images, progress), mode=mode, filters=filters)
-        return self.searching.run(query, case=case, person=person, progress=progress)
+        return self.searching.run(query, case=case, sought=sought, person=person, progress=progress)
+
+    def search_cases(
+        self,
+        *images: PathLike | Tile,
+        case: str | None = None,
+        top: int = 20,
+        progress: Progress = SILENT,
+    ) -> list[CaseLink]:
+        """Rank the people whom the other unsolved cases seek, by their own sketches."""
+        return self.links.search(Query(open_images(images, progress), top=top), case, progress)
+
+    def flagged_elsewhere(self, run: Run) -> dict[int, tuple[str, ...]]:
+        """By rank, the other cases in which a candidate is flagged now. No run records this."""
+        ranks = {one.photo_key: one.rank for one in run.candidates if one.photo_key}
+        found = self.reviews.flagged_elsewhere(list(ranks), run.case)
+        return {ranks[photo]: cases for photo, cases in found.items()}
 
     def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
         """Repeat the searches of one case, or of all open ones, and say who is new."""

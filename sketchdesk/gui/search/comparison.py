@@ -99,7 +99,7 @@ class Comparison(QFrame):
             return
         if state.candidate is not self._candidate:
             self._show_candidate(state.run, state.candidate)
-        flagged_in = state.flagged_in.get(state.candidate.photo_key or 0, ())
+        flagged_in = state.flagged_in.get(state.candidate.rank, ())
         self._other_cases.warn(other_cases_in_words(state.candidate, flagged_in))
 
     def _clear(self) -> None:

@@ -10,10 +10,18 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiAppli
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.gui.common.choosers import IMAGES, PHOTO_MIME, choose_files, dropped_paths, dropped_photo
+from sketchdesk.gui.common.choosers import (
+    IMAGES,
+    PHOTO_MIME,
+    choose_files,
+    dropped_paths,
+    dropped_photo,
+)
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column
+from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.search.actions import Actions
 from sketchdesk.gui.search.comparison import Comparison
 from sketchdesk.gui.search.filing_bar import FilingBar
@@ -23,8 +31,6 @@ from sketchdesk.gui.search.results import Results
 from sketchdesk.gui.search.searcher import Searcher
 from sketchdesk.gui.search.settings_bar import SettingsBar
 from sketchdesk.gui.search.state import Filing, SearchState
-from sketchdesk.core.progress import Progress
-from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.search.video_dialog import VideoDialog
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.video import SUFFIXES, is_video
@@ -66,6 +72,7 @@ class SearchPage(QWidget):
             (self._results.review_wanted, self._review),
             (comparison.review_wanted, self._review),
             (comparison.example_offered, self.add_photo),
+            (actions.person_named, searcher.compare),
             (session.case_chosen, self._choose_case),
             (QShortcut("Ctrl+O", self).activated, self._ask_files),
             (QShortcut("Ctrl+V", self).activated, self._paste),

@@ -39,7 +39,7 @@ class QueryPanel(QFrame):
         self._jobs, self._state = session.jobs, state
         self._loaded: QueryImage | None = None
         self.notice = Notice()
-        self._strip, self._controls = TileStrip(state), TileControls(state)
+        self._strip, self._controls = TileStrip(state), TileControls(session, state)
         self._editor = FaceEditor(session, for_query=True)
         self._mode = choice("What the images show", MODES, self._take_mode)
         self._add = button("Add…", self._ask_more)
@@ -49,7 +49,9 @@ class QueryPanel(QFrame):
         self._frames = button("Choose other frames of the video…", self._ask_frames)
         self._heading = label("Query", "heading")
         filled = QWidget()
-        body = column(row(self._strip, self._add), self._controls, self._editor, self._frames, spacing=4)
+        body = column(
+            row(self._strip, self._add), self._controls, self._editor, self._frames, spacing=4
+        )
         body.setStretch(2, 1)
         filled.setLayout(body)
         self._stack = QStackedWidget()

@@ -7,7 +7,15 @@ from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.keys import bind
-from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, label, loose_label
+from sketchdesk.gui.common.widgets import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    label,
+    loose_label,
+    tip,
+)
 from sketchdesk.gui.search.state import Message, SearchState
 from sketchdesk.gui.session import Session
 
@@ -62,8 +70,10 @@ class Results(QWidget):
         self._grid.current_changed.connect(self._select)
         self._grid.opened.connect(self.review_wanted)
         bind(self._grid, "Space", self.review_wanted.emit)
-        self._list = QWidget()
-        self._list.setLayout(column(self._headline, self._note_area, self._grid, spacing=4))
+        self._list, self._filed = QWidget(), loose_label(role="muted")
+        self._list.setLayout(
+            column(self._headline, self._note_area, self._grid, self._filed, spacing=4)
+        )
         self._to_gallery = button("Go to the Gallery page", self._open_gallery, "primary")
         self._again = button("Search again", self._ask_again)
         self._empty = EmptyState("", "", self._to_gallery, self._again)
@@ -74,6 +84,7 @@ class Results(QWidget):
         self.setFocusProxy(self._grid)
         state.result_changed.connect(self._follow)
         state.candidate_changed.connect(self._grid.refresh)
+        state.filing_changed.connect(self._show_filed)
         session.gallery_changed.connect(self._offer_again)
 
     def _follow(self) -> None:
@@ -110,13 +121,30 @@ class Results(QWidget):
         self._note_area.setFixedHeight(min(needed, _NOTE_LINES * self.fontMetrics().lineSpacing()))
         self._grid.set_current(run.place(selected.rank))
         self._offer_again()
+        if run.named and self._state.last_list:
+            self._notice.inform("You chose this person by name.", "Back to the list", self._back)
+
+    def _back(self) -> None:
+        if self._state.last_list:
+            self._state.show_run(self._state.last_list)
+
+    def _show_filed(self) -> None:
+        run, filed = self._state.run, self._state.filed
+        change = f" Changed: {self._state.difference}." if self._state.difference else ""
+        text = (
+            f"Run {run.key}, filed under {filed}.{'' if run.named else change}"
+            if run and filed
+            else ""
+        )
+        self._filed.setText(text)
+        self._filed.setToolTip(tip(text))
 
     def _card(self, place: int) -> Card | None:
         state, run = self._state, self._state.run
         if not run or place >= len(run.candidates):
             return None
         one = run.candidates[place]
-        return card_of(one, run, flagged=one.photo_key in state.flagged_in, stale=state.slow)
+        return card_of(one, run, flagged=one.rank in state.flagged_in, stale=state.slow)
 
     @Slot()
     def _offer_again(self) -> None:

@@ -1,7 +1,5 @@
 """Searches whenever the page's query changes. The newest search wins."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
 
@@ -48,15 +46,21 @@ class Searcher(QObject):
         if not query.tiles:
             self._withdraw(NO_SEARCH)
         elif query != self._asked:
-            searching, to = self._session.workspace.searching, self._state.destination
-            self._asked = query
-            self._start(lambda progress: searching.run(query, case=to.case, progress=progress))
+            self._start(query)
 
-    def _start(self, search: Callable[[Progress], Run]) -> None:
-        thumbnails, run_keys = self._session.thumbnails, self._state.run_keys
+    @Slot(str)
+    def compare(self, person: str) -> None:
+        if self._asked:
+            self._start(self._asked, person)
+
+    def _start(self, query: Query, person: str | None = None) -> None:
+        searching, thumbnails = self._session.workspace.searching, self._session.thumbnails
+        self._asked, to, run_keys = query, self._state.destination, self._state.run_keys
 
         def work(progress: Progress) -> tuple[Run, dict[int, QImage]]:
-            run = search(progress)
+            run = searching.run(
+                query, case=to.case, sought=to.sought, person=person, progress=progress
+            )
             run_keys.append((run.key, run.sought or ""))  # it is filed, even if it is superseded
             keys = [one.photo_key for one in run.candidates[:_FIRST_CARDS] if one.photo_key]
             return run, thumbnails.read(keys)

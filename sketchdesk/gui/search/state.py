@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.casework import DEFAULT_CASE, SoughtImage
+from sketchdesk.core.differences import what_differs
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.queries import MOST_TILES, Kind, Query, Tile
@@ -61,6 +62,10 @@ class Filing:
     sought: str = ""
     """The person sought. Empty lets the case's earlier images decide."""
 
+    def __str__(self) -> str:
+        is_named = self.sought and self.case != DEFAULT_CASE
+        return f"{self.case}, {self.sought}" if is_named else self.case
+
     def holds(self, other: "Filing") -> bool:
         same_case = self.case.casefold() == other.case.casefold()
         return same_case and self.sought.casefold() in ("", other.sought.casefold())
@@ -82,8 +87,11 @@ class SearchState:
         self.filter_error = ""
         self.chosen = Filing()
         """Where the next new image goes."""
-        self.filed: Filing | None = None
-        """Where this query's latest run is."""
+        self.latest: Run | None = None
+        """This query's latest run, even if a later search failed."""
+        self.difference = ""
+        """From the run before it."""
+        self.filed_images: Sequence[SoughtImage] = ()
         self.run_keys: list[tuple[int, str | None]] = []
         """Each run of this query with its person sought, also those that were never shown."""
         self.searching = self.slow = False
@@ -92,7 +100,7 @@ class SearchState:
         self.message = NO_SEARCH
         self.candidate: Candidate | None = None
         self.flagged_in: Mapping[int, Sequence[str]] = {}
-        """By photo key, the other cases in which a candidate is flagged."""
+        """By rank, the other cases in which a candidate is flagged."""
         self._followed: str | None = None
         self._filters_case = ""
         self.query_begun, self.query_changed, self.images_changed = Event(), Event(), Event()
@@ -126,7 +134,7 @@ class SearchState:
         self.images, self.place = [QueryImage(tile) for tile in query.tiles], 0
         self.settings, self._followed = replace(query, tiles=()), None
         self.chosen, self._filters_case = filing, filing.case
-        self.filed, self.run_keys = None, []
+        self.latest, self.last_list, self.run_keys, self.filed_images = None, None, [], ()
         self.query_begun.emit()
         self.query_changed.emit()
         self.filing_changed.emit()
@@ -190,6 +198,16 @@ class SearchState:
     # Filing
 
     @property
+    def filed(self) -> Filing | None:
+        return Filing(self.latest.case, self.latest.sought or "") if self.latest else None
+
+    @property
+    def filed_image(self) -> SoughtImage | None:
+        """The current image as its case knows it."""
+        digest = self.current.tile.sha256 if self.current else None
+        return next((one for one in self.filed_images if one.tile.sha256 == digest), None)
+
+    @property
     def destination(self) -> Filing:
         """Of this query's next run. After the first, its face decides the person sought."""
         return Filing(self.filed.case) if self.filed else self.chosen
@@ -210,22 +228,25 @@ class SearchState:
         leaves_case = not Filing(self.chosen.case).holds(self.filed)
         return [key for key, sought in self.run_keys if leaves_case or sought == self.filed.sought]
 
-    def refile(self, filing: Filing) -> None:
-        """The query's runs were moved, or their case was renumbered."""
-        if self.filed is None or filing == self.filed:
-            return
-        if not self.is_elsewhere:
-            self.chosen = filing if self.chosen.sought else Filing(filing.case)
-        self.run_keys[:] = [
-            (key, filing.sought if sought == self.filed.sought else sought)
-            for key, sought in self.run_keys
-        ]
-        self.filed, self._filters_case = filing, filing.case
-        self.run, self.last_list = (
-            run and replace(run, case=filing.case, sought=filing.sought)
-            for run in (self.run, self.last_list)
-        )
+    def show_casework(
+        self, filed: Filing, images: Sequence[SoughtImage], flagged_in: Mapping[int, Sequence[str]]
+    ) -> None:
+        """The latest run may have been moved, or its case renumbered: its corrections follow it."""
+        if (before := self.filed) and filed != before:
+            if not self.is_elsewhere:
+                self.chosen = filed if self.chosen.sought else Filing(filed.case)
+            self.run_keys[:] = [
+                (key, filed.sought if sought == before.sought else sought)
+                for key, sought in self.run_keys
+            ]
+            self._filters_case = filed.case
+            self.run, self.latest, self.last_list = (
+                run and replace(run, case=filed.case, sought=filed.sought)
+                for run in (self.run, self.latest, self.last_list)
+            )
+        self.filed_images, self.flagged_in = images, flagged_in
         self.filing_changed.emit()
+        self.candidate_changed.emit()
 
     # The result
 
@@ -235,8 +256,10 @@ class SearchState:
 
     def show_run(self, run: Run) -> None:
         """The selection stays with a person whom the user chose, or else goes to the first."""
-        self.run, self.filed = run, Filing(run.case, run.sought or "")
-        self.last_list = self.last_list if run.named else run
+        if not (run.named or (self.last_list and run.key == self.last_list.key)):
+            self.difference = what_differs(run.query, self.latest.query) if self.latest else ""
+            self.last_list = run
+        self.run = self.latest = run
         self._show_result(
             min(
                 run.candidates,
@@ -249,11 +272,6 @@ class SearchState:
         self.run = self.last_list = self._followed = None
         self.message = message
         self._show_result(None)
-
-    def show_flags(self, flagged_in: Mapping[int, Sequence[str]]) -> None:
-        if flagged_in != self.flagged_in:
-            self.flagged_in = flagged_in
-            self.candidate_changed.emit()
 
     def select_candidate(self, place: int) -> None:
         if self.answer and (candidate := self.answer.candidates[place]) is not self.candidate:

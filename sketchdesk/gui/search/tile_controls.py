@@ -7,13 +7,15 @@ from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.widgets import column, row, tip
 from sketchdesk.gui.editor.tools import tool
+from sketchdesk.gui.search.dialogs import OriginDialog
 from sketchdesk.gui.search.state import SearchState
+from sketchdesk.gui.session import Session
 
 
 class TileControls(QWidget):
-    def __init__(self, state: SearchState) -> None:
+    def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
-        self._state = state
+        self._session, self._state = session, state
         self._shown: tuple[Tile, int] | None = None
         kinds = {None: "Automatic", "sketch": "Sketch", "photo": "Photo"}
         self._kind = choice("Kind of image", kinds, self._tell)
@@ -30,10 +32,28 @@ class TileControls(QWidget):
         for box in (self._on, self._unlike):
             box.clicked.connect(self._tell)
         self._remove = tool("Remove", self._ask_removal)
+        self._origin = tool("Witness…", self._ask_origin)
         self._among_others = QWidget()
         self._among_others.setLayout(row(self._on, self._unlike, None, self._weight))
-        self.setLayout(column(row(self._kind, None, self._remove), self._among_others, spacing=4))
+        self.setLayout(
+            column(row(self._kind, None, self._origin, self._remove), self._among_others, spacing=4)
+        )
         state.images_changed.connect(self._follow)
+        for event in (state.images_changed, state.filing_changed):
+            event.connect(self._show_origin)
+
+    def _show_origin(self) -> None:
+        image = self._state.filed_image
+        self._origin.setEnabled(image is not None)
+        origin = image.origin() if image else ""
+        self._origin.setToolTip(tip(origin or "Record this image's witness, artist and date"))
+
+    @Slot()
+    def _ask_origin(self) -> None:
+        if image := self._state.filed_image:
+            dialog = OriginDialog(self, self._session, image)
+            dialog.saved.connect(self._session.cases_changed)
+            dialog.open()
 
     def _follow(self) -> None:
         if not (image := self._state.current):

@@ -17,6 +17,7 @@ from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.widgets import button, column, label, named, row
+from sketchdesk.gui.search.dialogs import face_list
 from sketchdesk.gui.search.state import TOO_MANY
 from sketchdesk.gui.session import Session
 from sketchdesk.gui.theme import colour
@@ -25,8 +26,11 @@ from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.video import Still
 from sketchdesk.services.video.video import Video, VideoPerson
 
-_ICON = QSize(68, 80)
-_DEINTERLACE = {"auto": "Deinterlace if needed", "yes": "Always deinterlace", "no": "Never deinterlace"}
+_DEINTERLACE = {
+    "auto": "Deinterlace if needed",
+    "yes": "Always deinterlace",
+    "no": "Never deinterlace",
+}
 _SETTING = {"auto": None, "yes": True, "no": False}
 _HINT = (
     "Choose the person, and their best frames are taken. If one person is listed twice, "
@@ -61,12 +65,17 @@ class _Screen(Picture):
         if not self.image:
             return []
         scale = min(self.width() / self.image.width(), self.height() / self.image.height())
-        corner = (np.array(self.size().toTuple()) - scale * np.array(self.image.size().toTuple())) / 2
-        return [
-            QRectF(*(corner + scale * one.mean(axis=0) - reach), 2 * reach, 2 * reach)
-            for one in self.faces
-            for reach in [max(1.5 * scale * face_size(one), 10)]
-        ]
+        corner = (
+            np.array(self.size().toTuple()) - scale * np.array(self.image.size().toTuple())
+        ) / 2
+        boxes = []
+        for points in self.faces:
+            (x, y), reach = (
+                corner + scale * points.mean(axis=0),
+                max(1.5 * scale * face_size(points), 10),
+            )
+            boxes.append(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
+        return boxes
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -85,10 +94,6 @@ class _Screen(Picture):
                 return
 
 
-def _list(name: str) -> QListWidget:
-    return named(QListWidget(iconSize=_ICON), name)
-
-
 class VideoDialog(Dialog):
     chosen = Signal(object)
     """The list of tiles."""
@@ -100,13 +105,13 @@ class VideoDialog(Dialog):
         self._frame: _Frame | None = None
         self._picks: list[_Pick] = []
         self._cut: dict[_Pick, tuple[Tile, QImage]] = {}
-        self._people, self._strip = _list("People in the video"), _list("Chosen frames")
+        self._people, self._strip = face_list("People in the video"), face_list("Chosen frames")
         self._people.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._people.setFixedWidth(250)
         self._strip.setViewMode(QListWidget.ViewMode.IconMode)
         self._strip.setMovement(QListWidget.Movement.Static)
         self._strip.setWrapping(False)
-        self._strip.setFixedHeight(_ICON.height() + 44)
+        self._strip.setFixedHeight(self._strip.iconSize().height() + 44)
         for one in video.people():
             text = f"Person {one.number}\n{one.in_view}\n{one.eye_gap} pixels eye to eye"
             QListWidgetItem(QIcon(QPixmap(to_image(one.portrait))), text, self._people)

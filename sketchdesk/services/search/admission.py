@@ -10,6 +10,7 @@ from sketchdesk.core.queries import MODES, MOST_CANDIDATES, MOST_TILES, Query, T
 from sketchdesk.intake.values.parsers import colour
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.methods.registry import method_named
+from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.faces.probes import DetectedImage, examine
 from sketchdesk.store.audit import now
 
@@ -21,6 +22,12 @@ class ReadQuery:
     probes: list[Probe]
     """One for each image that counts."""
     warnings: list[str]
+
+
+def case_named(cases: Cases, number: str | None) -> Case:
+    """It need not exist yet."""
+    number = (number or "").strip() or DEFAULT_CASE
+    return cases.find(number) or Case(number)
 
 
 def admit(query: Query, case: Case, policy: Policy) -> Query:

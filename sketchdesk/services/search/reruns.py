@@ -32,17 +32,18 @@ def run_again(
     )
     numbers = [cases.get(number).number] if number else open_cases
     latest = [
-        (one, run) for one in numbers for run in reversed(cases.runs(one)) if not run.superseded
+        (one, run)
+        for one in numbers
+        for run in reversed(cases.runs(one))
+        if not (run.superseded or run.named)
     ]
     reruns = []
     for done, (case, summary) in enumerate(latest):
         progress.report("Running again", done, len(latest))
         earlier = cases.run(summary.key)
-        if earlier.named:
-            continue
         rerun = Rerun(case, summary.key, summary.title)
         try:
-            run = searching.run(cases.restore(earlier.query), case=case)
+            run = searching.run(cases.restore(earlier.query), case=case, sought=summary.sought)
             reruns.append(replace(rerun, run=run, new=_newcomers(store, earlier, run)))
         except (InputError, PolicyError) as error:
             reruns.append(replace(rerun, error=str(error)))

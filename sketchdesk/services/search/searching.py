@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case
+from sketchdesk.core.casework import NEW_SOUGHT
 from sketchdesk.core.errors import ExpungedMeanwhileError, InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.filters import Filters
@@ -22,14 +23,15 @@ from sketchdesk.intake.files.folders import PersonFrom, walk
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import BEST, METHODS
 from sketchdesk.services.casework.cases import Cases
+from sketchdesk.services.casework.sought import PeopleSought
 from sketchdesk.services.faces.folders import FolderGallery
-from sketchdesk.services.video.video import open_images
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.policy import read_policy
-from sketchdesk.services.search.admission import ReadQuery, admit, read_images
+from sketchdesk.services.search.admission import ReadQuery, admit, case_named, read_images
 from sketchdesk.services.search.candidates import rank_people
 from sketchdesk.services.search.frequent import with_frequent_marked
 from sketchdesk.services.search.targets import FolderTarget, GalleryTarget, Target
+from sketchdesk.services.video.video import open_images
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
 
@@ -46,9 +48,20 @@ class Failure:
     error: str
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Who described and who drew a query's images, and when."""
+
+    witness: str = ""
+    artist: str = ""
+    made: date | None = None
+
+
 class Searching:
-    def __init__(self, store: Store, model_set: ModelSet, cases: Cases) -> None:
-        self._store, self._model_set, self._cases = store, model_set, cases
+    def __init__(
+        self, store: Store, model_set: ModelSet, cases: Cases, sought: PeopleSought
+    ) -> None:
+        self._store, self._model_set, self._cases, self._sought = store, model_set, cases, sought
         self._gallery: GalleryTarget | None = None
         self._lock = threading.Lock()
 
@@ -57,17 +70,23 @@ class Searching:
         query: Query,
         *,
         case: str | None = None,
+        sought: int | str | None = None,
+        origin: Origin | None = None,
         folder: FolderTarget | None = None,
         person: str | None = None,
         progress: Progress = SILENT,
     ) -> Run:
         """A case that does not exist yet is created. `person` asks for that one's rank alone."""
         named_by_user = person is not None
-        query, case = self.admitted(
+        query, case = self._admitted(
             replace(query, method=BEST.key) if named_by_user else query, case
         )
         if folder and (named_by_user or query.filters.in_words()):
             raise InputError("a folder has no records to filter or name: enrol it with its table")
+        if folder and (sought or origin):
+            raise InputError(
+                "a search of a folder keeps no image, so it has no person sought or witness"
+            )
         read = read_images(query, read_policy(self._store), progress)
         while True:
             guard = self._store.guard()
@@ -98,7 +117,9 @@ class Searching:
             )
             # After an expungement the list might name that person, so it is made again.
             with suppress(ExpungedMeanwhileError), guard.write(flush=False):
-                return self._log_folder(run, folder) if folder else self._keep(run, ranking.owners)
+                if folder:
+                    return self._log_folder(run, folder)
+                return self._keep(run, ranking.owners, sought, origin)
 
     def each(
         self,
@@ -106,6 +127,8 @@ class Searching:
         query: Query,
         *,
         case: str | None = None,
+        sought: int | str | None = None,
+        origin: Origin | None = None,
         folder: FolderTarget | None = None,
         progress: Progress = SILENT,
     ) -> Iterator[Run | Failure]:
@@ -119,7 +142,7 @@ class Searching:
         if not paths:
             raise InputError(f"there are no images in {', '.join(map(printable, images))}")
         pattern = query.tiles[0] if query.tiles else Tile("", "")
-        query, _ = self.admitted(replace(query, tiles=(pattern,)), case)
+        query, _ = self._admitted(replace(query, tiles=(pattern,)), case)
         target = folder or self.gallery(query.filters, progress)
         if _has_people(target):
             METHODS[query.method].prepare(target.references, progress)
@@ -130,7 +153,10 @@ class Searching:
                     one if one.frame else replace(one, kind=pattern.kind, edits=pattern.edits)
                     for one in open_images([path])
                 )
-                return self.run(replace(query, tiles=tiles), case=case, folder=folder)
+                # Unless the user says so, the images need not show one person.
+                whom = sought or NEW_SOUGHT
+                one = replace(query, tiles=tiles)
+                return self.run(one, case=case, sought=whom, origin=origin, folder=folder)
             except (InputError, PolicyError) as error:
                 return Failure(printable(path), str(error).removeprefix(f"{printable(path)}: "))
 
@@ -139,10 +165,8 @@ class Searching:
                 yield result
                 progress.report("Searching", done, len(paths))
 
-    def admitted(self, query: Query, number: str | None) -> tuple[Query, str]:
-        """The query and its case's number as they are recorded, if the search is allowed."""
-        number = (number or "").strip() or DEFAULT_CASE
-        case = self._cases.find(number) or Case(number)
+    def _admitted(self, query: Query, number: str | None) -> tuple[Query, str]:
+        case = case_named(self._cases, number)
         return admit(query, case, read_policy(self._store)), case.number
 
     def gallery(self, filters: Filters, progress: Progress = SILENT) -> GalleryTarget:
@@ -163,9 +187,15 @@ class Searching:
         gallery = FolderGallery(Path(folder), person_from, models.face_models, progress)
         return FolderTarget(gallery, models, self._model_set)
 
-    def _keep(self, run: Run, owners: Sequence[int]) -> Run:
+    def _keep(
+        self, run: Run, owners: Sequence[int], sought: int | str | None, origin: Origin | None
+    ) -> Run:
         run = with_frequent_marked(self._store.db, run, owners)
-        return self._cases.file_run(run, owners, _summary(run))
+        run = self._cases.file_run(run, owners, _summary(run), sought)
+        if origin:
+            for tile in self._store.sought.showing(run.query):
+                self._sought.add_image(run.case, tile, run.sought, **asdict(origin))
+        return run
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())

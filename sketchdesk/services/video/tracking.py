@@ -11,7 +11,14 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points, Vector
-from sketchdesk.imaging.alignment import HEAD, align, face_size, similarity_between, transform, upright
+from sketchdesk.imaging.alignment import (
+    HEAD,
+    align,
+    face_size,
+    similarity_between,
+    transform,
+    upright,
+)
 from sketchdesk.imaging.detection import Face, propose, refine, same_face
 from sketchdesk.imaging.quality import sharpness
 from sketchdesk.intake.video import Still, one_field

@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
+import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import printable
+from sketchdesk.core.files import FileKind, head_of, printable, replacing
 from sketchdesk.core.parallel import one_blas_thread, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import MOST_TILES, Tile, VideoFrame
@@ -32,6 +35,8 @@ from sketchdesk.services.video.tracking import (
 BEST_FRAMES = 4
 _LEAST_QUALITY = 0.6
 """Of the person's best frame: a far poorer one would only add noise."""
+_SHEET_MARK = "SketchDesk video faces"
+_SHEET = FileKind("video faces", lambda path: _SHEET_MARK.encode() in head_of(path))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +107,8 @@ class Video:
             raise InputError(f"{self.name}: no face found")
         if (not people and len(known) > 1) or set(people) - set(known):
             there = counted(len(known), "person", "people")
-            raise InputError(f"{self.name} shows {there}: choose one by their number, which `sketchdesk video` lists")
+            remedy = "choose one of the numbers that `sketchdesk video` lists"
+            raise InputError(f"{self.name} shows {there}: {remedy}")
         moments = [moment for one in people or known for moment in known[one].moments]
         best = best_apart(moments, count)
         return [one for one in best if one.quality >= _LEAST_QUALITY * best[0].quality]
@@ -138,6 +144,22 @@ class Video:
         frame = VideoFrame(self.sha256, still.seconds, deinterlace)
         return replace(tile, edits=edits, frame=frame)
 
+    def save_faces(self, path: Path) -> None:
+        """A sheet of everyone's best face with their number, for choosing without the window."""
+        faces = [one.portrait.copy() for one in self.people()]
+        for number, face in enumerate(faces, 1):
+            cv2.rectangle(face, (0, 0), (12 * len(str(number)) + 8, 22), (0, 0, 0), cv2.FILLED)
+            cv2.putText(face, str(number), (4, 17), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (255, 255, 255))
+        across = min(len(faces), 10)
+        faces += [np.zeros_like(faces[0])] * (-len(faces) % across)
+        sheet = np.vstack(
+            [np.hstack(faces[at : at + across]) for at in range(0, len(faces), across)]
+        )
+        (notes := PngInfo()).add_text("Software", _SHEET_MARK)
+        _SHEET.check_place(path)
+        with replacing(path) as file:
+            Image.fromarray(sheet).save(file, "PNG", pnginfo=notes)
+
     def _track(self, progress: Progress) -> list[VideoPerson]:
         tracker = Tracker()
         # The next frame is decoded while this one is looked at.
@@ -166,7 +188,9 @@ class Video:
             raise InputError(f"{self.name}: {error}") from error
 
 
-def open_images(images: Iterable[str | Path | Tile], progress: Progress = SILENT) -> tuple[Tile, ...]:
+def open_images(
+    images: Iterable[str | Path | Tile], progress: Progress = SILENT
+) -> tuple[Tile, ...]:
     """Files as query images. A video that shows one person gives their best frames."""
     tiles: list[Tile] = []
     for image in images:

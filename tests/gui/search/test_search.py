@@ -9,12 +9,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from sketchdesk import Assessment
 from sketchdesk.core.casework import Policy
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.runs import DISCLAIMER, Candidate
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.search.wording import score_in_words
-from tests.gui.actions import click, control, drop, shown_text
+from tests.gui.actions import click, control, drop, shown_text, type_into
 from tests.gui.search_user import Desk
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -334,3 +335,92 @@ def test_an_expunged_person_leaves_the_results_and_the_query(searched):
 def test_strangers_in_words(changes, words):
     candidate = replace(Candidate(1, "a", None, "a.jpg", 1, 2.0), **changes)
     assert words in score_in_words(candidate, stands_out=candidate.strangers == 1e-9)
+
+
+def test_a_run_says_what_changed_and_keeps_its_person_sought_and_witness(desk, sample):
+    desk.enter("Case", "24-1")
+    desk.enter("Person sought", "The driver")
+    desk.drop(sample.sketch_of("007"))
+    desk.click("Mirror")
+    assert desk.shows("Run 2, filed under 24-1, The driver. Changed: mirrored.")
+    desk.qtbot.waitUntil(control(desk.page, "Witness…").isEnabled)
+    desk.click("Witness…")
+    desk.enter("Date made", "soon")
+    assert desk.shows("soon")
+    type_into(desk.page, "Witness", "W. One")
+    desk.enter("Date made", "2026-03-25")
+    (image,) = desk.workspace.sought.images(desk.workspace.sought.find("24-1").key)
+    assert image.origin() == "witness W. One, made 2026-03-25"
+    desk.enter("Person sought", "The passenger")
+    desk.click("Move this one too")
+    assert [one.label for one in desk.workspace.sought.of_case("24-1")] == ["The passenger"]
+    assert desk.shows("Run 2, filed under 24-1, The passenger.")
+
+
+def test_the_other_face_in_a_picture_is_another_person_sought(desk, sample):
+    desk.enter("Case", "24-1")
+    desk.drop(sample.two_faces("007", "012"))
+    first = desk.people()[0]
+    desk.qtbot.waitUntil(lambda: bool(control(desk.page, "Image").choices()))
+    desk.press("Image", Qt.Key.Key_N)
+    assert {first, desk.people()[0]} == {"007", "012"}
+    assert desk.shows("filed under 24-1, Person 2")
+    desk.enter("Case", "24-2")
+    desk.click("Move this one too")
+    assert (desk.runs("24-1"), len(desk.workspace.sought.of_case("24-2"))) == ([], 2)
+
+
+def test_a_named_person_shows_their_rank_and_the_list_comes_back(searched):
+    rank = searched.people().index("013") + 1
+    searched.click("Named person")
+    type_into(searched.page, "Find a person", "sample 013")
+    searched.wait()
+    searched.click("Compare")
+    assert searched.shows(f"Compared by name: rank {rank} of 24 people.")
+    assert [(card.badge, card.subtitle) for card in searched.cards()] == [(str(rank), "013")]
+    assert searched.shows("Id 013")
+    searched.click("Back to the list")
+    assert (len(searched.cards()), len(searched.runs())) == (24, 2)
+
+
+def test_other_cases_show_by_their_sketches_and_their_flags(desk, sample):
+    for case, person in (("A", "012"), ("B", "007")):
+        run = desk.workspace.search(sample.sketch_of(person, 1), case=case)
+    desk.workspace.reviews.assess(run.key, "Ada", 1, Assessment("flagged"))
+    desk.enter("Case", "C")
+    desk.drop(sample.sketch_of("007"))
+    assert desk.shows("Flagged in another case: B.")
+    desk.click("Unsolved cases")
+    found = control(desk.page, "Similar faces")
+    assert [found.item(row).text()[:9] for row in range(found.count())] == [
+        "1. Case B",
+        "2. Case A",
+    ]
+
+
+def test_a_dropped_video_is_searched_with_the_chosen_person_and_frames(desk, sample):
+    desk.drop(sample.video())
+    assert not control(desk.page, "Search with these frames").isEnabled()
+    control(desk.page, "People in the video").setCurrentRow(1)
+    desk.wait()
+    chosen = control(desk.page, "Chosen frames")
+    chosen.setCurrentRow(0)
+    desk.click("Remove frame")
+    kept = chosen.count()
+    desk.press("Time in the video", Qt.Key.Key_End)
+    desk.click("Add this frame")
+    desk.click("Search with these frames")
+    tiles = desk.run().query.tiles
+    assert (len(tiles), tiles[-1].frame.seconds, desk.people()[0]) == (kept + 1, 3.9, "012")
+    assert all(share > 2 / len(tiles) for share in desk.run().candidates[0].tile_shares)
+    desk.click("Choose other frames of the video")
+    control(desk.page, "People in the video").setCurrentRow(0)
+    desk.wait()
+    desk.click("Search with these frames")
+    assert desk.people()[0] == "007"
+
+
+def test_a_recorder_s_own_file_is_explained(desk, tmp_path):
+    (tmp_path / "camera.dav").write_bytes(b"DHAV" + bytes(500))
+    desk.drop(tmp_path / "camera.dav")
+    assert desk.shows("export it as MP4")

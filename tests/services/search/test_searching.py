@@ -263,3 +263,11 @@ def test_a_person_on_many_unrelated_lists_is_marked(workspace, sample, monkeypat
 def test_the_count_that_chance_does_not_explain(lists, chance):
     count = frequent._unlikely_count(lists, chance)
     assert binom.sf(count - 1, lists, chance) < 0.001 <= binom.sf(count - 2, lists, chance)
+
+
+def test_an_expungement_takes_a_named_person_out_of_their_run(workspace, sample):
+    run = workspace.compare(sample.sketch_of("007"), person="013")
+    workspace.expunge("013", "order 1")
+    (one,) = workspace.cases.run(run.key).candidates
+    assert (one.expunged, one.name, one.rank) == (True, None, run.candidates[0].rank)
+    assert workspace.verify().ok
