@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import sketchdesk
-from sketchdesk.cli.casework import add_sought_option
 from sketchdesk.cli.context import (
     FAILED,
     SOME_SKIPPED,
@@ -53,7 +52,6 @@ def register(commands: Commands) -> None:
     )
     _add_query_options(parser)
     add_filters(parser)
-    add_sought_option(parser)
     parser.add_argument("--witness", default="", metavar="NAME", help="who described the face")
     parser.add_argument("--artist", default="", metavar="NAME", help="who made the image")
     parser.add_argument(
@@ -64,16 +62,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("--person", required=True, metavar="ID")
     _add_query_options(parser)
     add_filters(parser)
-    add_sought_option(parser)
     parser = commands.add("unsolved", unsolved, "rank the faces of the other unsolved cases")
     parser.add_argument("images", nargs="+", metavar="IMAGE")
     parser.add_argument("--top", type=int, default=20, metavar="N", help="default: %(default)s")
-    _add_query_options(parser)
+    _add_query_options(parser, filed=False)
     register_video(commands)
 
 
-def _add_query_options(parser: argparse.ArgumentParser) -> None:
+def _add_query_options(parser: argparse.ArgumentParser, *, filed: bool = True) -> None:
     parser.add_argument("--case", metavar="NAME", help="file the search under this case")
+    if filed:
+        summary = "the person sought; a new label adds one"
+        parser.add_argument("--sought", metavar="LABEL", help=summary)
     parser.add_argument(
         "--mode", choices=MODES, default="same", help="the images show the same person, or a mix"
     )

@@ -36,6 +36,6 @@ def test_a_search_is_filed_with_its_person_sought_and_origin(workspace, sample):
     assert (run.sought, Origin(image.witness, image.artist, image.made)) == ("Driver", origin)
     others = workspace.search_each(sample.sketch_of("008"), sample.sketch_of("009"), case="C")
     assert sorted(one.sought for one in others) == ["Person 2", "Person 3"]
-    assert [one.run.sought for one in workspace.run_again("C")][0] == "Driver"
+    assert workspace.run_again("C")[0].run.sought == "Driver"
     with pytest.raises(InputError, match="keeps no image"):
         workspace.search(sample.sketch_of("007"), gallery=sample.photos, origin=origin)

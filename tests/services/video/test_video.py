@@ -12,11 +12,9 @@ from tests.sample import scene, write_video
 from tests.support import At, cancel, ranked
 
 
-@pytest.mark.parametrize(
-    ("name", "coding"), [("two.mp4", "mp4v"), ("two.avi", "MJPG"), ("two.mov", "mp4v"), ("two.mkv", "mp4v")]
-)  # fmt: skip
-def test_each_person_is_listed_once_and_their_frames_find_them(workspace, sample, name, coding):
-    video = Video(path := sample.video(name, coding))
+@pytest.mark.parametrize("suffix", ["mp4", "avi", "mov", "mkv"])
+def test_each_person_is_listed_once_and_their_frames_find_them(workspace, sample, suffix):
+    video = Video(path := sample.video(f"two.{suffix}"))
     seven, twelve = video.people()
     assert (len(seven.spans), len(twelve.spans), video.notes) == (2, 1, [])
     assert twelve.spans[0] == pytest.approx((1, 3.9), abs=0.45)
@@ -56,10 +54,13 @@ def test_the_sharp_frames_are_the_best(workspace, tmp_path):
 
 def test_a_frame_is_read_at_its_own_time(tmp_path):
     frames = (np.full((48, 64, 3), 20 + 5 * n, np.uint8) for n in range(40))
-    video = Video(write_video(tmp_path / "ramp.mp4", frames))
+    video = Video(path := write_video(tmp_path / "ramp.mp4", frames))
+    capture = cv2.VideoCapture(str(path))
+    in_order = [capture.read()[1].mean() for _ in range(40)]
+    capture.release()
     for number in (0, 1, 13, 39, 7):
         still = video.still(number / 10)
-        assert (still.seconds, round((still.pixels.mean() - 19) / 5)) == (number / 10, number)
+        assert (still.seconds, in_order.index(still.pixels.mean())) == (number / 10, number)
     assert video.people() == []
     for time in (4.5, -1, float("nan")):
         with pytest.raises(InputError, match="no frame at"):
@@ -91,7 +92,7 @@ def test_damaged_files_say_what_to_do(sample, tmp_path):
         (tmp_path / name).write_bytes(data)
         with pytest.raises(InputError, match=rf"{name}: .*export it as MP4"):
             Video(tmp_path / name)
-    whole = sample.video("two.avi", "MJPG").read_bytes()
+    whole = sample.video("stills.avi", "MJPG").read_bytes()
     (tmp_path / "half.avi").write_bytes(whole[: len(whole) // 2])
     video = Video(tmp_path / "half.avi")
     assert len(video.people()) == 2
