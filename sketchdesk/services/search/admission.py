@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sketchdesk.core.casework import DEFAULT_CASE, Case, Policy
 from sketchdesk.core.errors import InputError, PolicyError
+from sketchdesk.core.filters import Filters
 from sketchdesk.core.parallel import side_by_side
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, MOST_TILES, Query, Tile
@@ -21,7 +22,8 @@ class ReadQuery:
     """With each image's points and kind as they are used."""
     probes: list[Probe]
     """One for each image that counts."""
-    warnings: list[str]
+    notes: list[str]
+    """Warnings about the images, and what was done to them unasked."""
 
 
 def case_named(cases: Cases, number: str | None) -> Case:
@@ -33,16 +35,21 @@ def case_named(cases: Cases, number: str | None) -> Case:
 def admit(query: Query, case: Case, policy: Policy) -> Query:
     """The query as it is recorded."""
     _check(query)
+    filters = admit_filters(query.filters, case, policy)
+    return replace(query, method=method_named(query.method).key, filters=filters)
+
+
+def admit_filters(filters: Filters, case: Case, policy: Policy) -> Filters:
+    """As they are recorded, if work under this case is allowed."""
     if policy.require_case and case.number == DEFAULT_CASE:
         raise PolicyError("this workspace's policy requires a case number for every search")
     if case.closed:
         raise InputError(f"case {case.number} is closed: reopen it to search under it")
-    filters = query.filters
     eyes, hair = (tuple(filter(None, map(colour, one))) for one in (filters.eyes, filters.hair))
     filters = replace(filters, eyes=eyes, hair=hair)
     if filters.age and not filters.offence_date:
         filters = replace(filters, offence_date=case.offence_date or now().astimezone().date())
-    return replace(query, method=method_named(query.method).key, filters=filters)
+    return filters
 
 
 def read_images(query: Query, policy: Policy, progress: Progress) -> ReadQuery:
@@ -64,8 +71,13 @@ def read_images(query: Query, policy: Policy, progress: Progress) -> ReadQuery:
     return ReadQuery(
         replace(query, tiles=tuple(next(settled) if one.counts else one for one in query.tiles)),
         [image.probe() for image in images],
-        [f"{image.tile.name}: {note}." for image in images for note in image.warnings()],
+        [f"{image.tile.name}: {note}." for image in images for note in _notes(image)],
     )
+
+
+def _notes(image: DetectedImage) -> list[str]:
+    steps = "; ".join(image.automatic_steps())
+    return [*image.warnings(), *([f"done automatically: {steps}"] if steps else [])]
 
 
 def _check(query: Query) -> None:

@@ -105,7 +105,7 @@ class Searching:
                 candidates=ranking.candidates,
                 standout=ranking.standout,
                 standout_score=ranking.standout_score,
-                notes=(*read.warnings, *scores.notes),
+                notes=(*read.notes, *scores.notes),
                 models=dict(scores.versions),
                 people=target.people,
                 filtered_out=target.filtered_out,

@@ -91,13 +91,12 @@ def test_what_is_covered_does_not_count_at_all(workspace, method):
     scribbled = cv2.circle(sketch.pixels.copy(), sketch.points[2].astype(int), 14, 0, -1)
     points = tuple(map(tuple, sketch.points.tolist()))
 
-    def scored(pixels, covered):
-        return scores(
-            workspace.search(drawn(pixels, points=points, covered=covered), method=method)
-        )
+    def scored(pixels, *brush):
+        tile = drawn(pixels, points=points, brush=brush, auto_hide=False)
+        return scores(workspace.search(tile, method=method))
 
-    assert scored(scribbled, ("mouth",)) == scored(sketch.pixels, ("mouth",))
-    assert scored(scribbled, ()) != scored(sketch.pixels, ())
+    assert scored(scribbled, (68, 114, 16)) == scored(sketch.pixels, (68, 114, 16))
+    assert scored(scribbled) != scored(sketch.pixels)
 
 
 def test_the_regions_add_up_to_the_score_and_a_covered_one_gives_nothing(workspace):
