@@ -20,6 +20,9 @@ from sketchdesk.imaging.warping import thin_plate, warp_by_points
 # The sizes below are in its pixels, and were set by eye.
 _EASEL = HEAD.scaled(3)
 _SIZE = (_EASEL.width, _EASEL.height)
+_ROWS = np.arange(_EASEL.height)[:, None]
+_LONG_BEARD = 3000
+"""This many pixels of beard beyond the jaw hide the neck too."""
 _STILL_BEYOND = 1.7
 """Reshaping moves nothing that is this many times as far out as the face's outline."""
 
@@ -100,46 +103,59 @@ class _Easel:
         self._features = self._eyes | self._brows | self._lips | self._nostrils
 
     def erase_glasses(self) -> None:
-        """Frames and glints are the thin things in the glasses that are not eyes or brows."""
+        """Frames and glints are the thin things around the lenses that are no part of the face."""
+        lenses = self._parts == Part.GLASSES
         grey = to_grey(self.face)
         skin = cv2.medianBlur(grey, 41)
         is_odd = cv2.absdiff(grey, skin) > 0.09 * skin + 4
-        worn = grown(self._parts == Part.GLASSES, 9) & grown(self._outline, 8)
-        frames = grown(is_odd, 3) & worn & ~self._features
-        self._paint(smooth_fill(self.face, ~frames & ~self._features), grown(frames, 1), 1.5)
+        with_arms = cv2.dilate(lenses.astype(np.uint8), np.ones((1, 41), np.uint8))
+        spared = self._features | grown(self._brows, 3) | self._within(marks.NOSE[2:-2])
+        frames = grown(is_odd, 3) & grown(with_arms, 20) & self._outline & ~spared
+        frames &= (self._parts != Part.HAIR) & (self._marks[marks.LEFT_BROW, 1].min() < _ROWS)
+        known = ~frames & ~spared & self._outline
+        self._paint(smooth_fill(self.face, known), grown(frames, 1), 1.5)
 
     def erase_beard(self) -> None:
-        beard = grown(self._parts == Part.BEARD, 14) & ~self._lips & ~self._nostrils
-        if not beard.any():
-            return
+        """With the moustache. Nobody knows the chin beneath, so it gets an average one."""
+        found = self._parts == Part.BEARD
+        upper_lip = self._marks[np.r_[marks.NOSE[5:-5], marks.OUTER_LIPS[10::-1]]]
+        moustache = cv2.dilate(filled(upper_lip, found.shape), np.ones((7, 41), np.uint8)) > 0
+        beard, bare_skin = grown(found, 14) | moustache, self._outline
+        if (found & ~self._outline).sum() > _LONG_BEARD:
+            left, right = self._marks[marks.JAW[[-5, 4]]]
+            neck = filled(np.array([left, right, right + (0, 300), left + (0, 300)]), found.shape)
+            bare_skin = self._outline | (neck > 0)
+            beard |= grown(bare_skin, 25) & (self._marks[marks.NOSE, 1].max() < _ROWS)
+            # Strands that hang over the lips run downwards, and the lips' own lines run across.
+            self._paint(cv2.blur(self.face, (25, 1)), self._lips, 2)
+        spared = self._lips | self._nostrils
+        beard &= ~spared
+        grey = to_grey(self.face)
         skin = (self._parts == Part.FACE) & self._outline & ~beard & ~grown(self._features, 6)
-        skin &= to_grey(self.face) >= np.percentile(to_grey(self.face)[skin | self._eyes], 25)
-        beyond = smooth_fill(self.face, ~beard & ~self._outline)
-        bare = blended(beyond, smooth_fill(self.face, skin), _soft(self._outline, 1.5))
+        skin &= grey >= np.percentile(grey[skin | self._eyes], 25)
+        beyond = smooth_fill(self.face, ~beard & ~bare_skin)
+        bare = blended(beyond, smooth_fill(self.face, skin), _soft(bare_skin, 1.5))
         # Flat paint would leave no jaw: shade it, and under the lip.
         shadows = np.zeros(beard.shape, np.float32)
         for line, drop in ((marks.JAW, 0), (marks.OUTER_LIPS[13:18], 9)):
             path = (self._marks[line] + (0, drop)).round().astype(np.int32)
             cv2.polylines(shadows, [path], False, (0.5 if drop else 1,), 3)
-        bare = shaded(bare, 1 - 0.45 * _soft(shadows, 2) - 1.2 * _soft(shadows, 12))
-        self._paint(bare, beard, 4, self._lips | self._nostrils)
+        bare = shaded(bare, 1 - 0.35 * _soft(shadows, 2) - _soft(shadows, 12))
+        self._paint(bare, beard, 4, spared)
 
     def age(self, amount: float) -> None:
         """Older skin is lined and older hair is grey; younger skin is smooth."""
-        skin = (self._parts == Part.FACE) & self._outline
+        skin, grey = (self._parts == Part.FACE) & self._outline, to_grey(self.face)
         if amount > 0:
-            self._paint(
-                shaded(self.face, np.exp(-amount * age_lines(self._marks, skin.shape))), skin, 3
-            )
-            grey = np.full_like(self.face, 190)
-            hair = np.isin(self._parts, (Part.HAIR, Part.BEARD)) & (to_grey(self.face) < 190)
-            self._paint(cv2.addWeighted(self.face, 1 - amount / 4, grey, amount / 4, 0), hair, 5)
+            lined = shaded(self.face, np.exp(-amount * age_lines(self._marks, skin.shape)))
+            self._paint(lined, skin, 3)
+            is_dark = grey < 0.6 * np.median(grey[skin | self._eyes])
+            hair = np.isin(self._parts, (Part.HAIR, Part.BEARD)) & is_dark
+            self._paint(np.full_like(self.face, 190), hair * amount / 4, 5)
         elif amount < 0:
             smooth = cv2.GaussianBlur(cv2.medianBlur(self.face, 19), (0, 0), 2)
             plain = skin & ~grown(self._features | ~self._outline, 5)
-            self._paint(
-                cv2.addWeighted(self.face, 1 + 0.85 * amount, smooth, -0.85 * amount, 0), plain, 4
-            )
+            self._paint(smooth, plain * -0.75 * amount, 4)
 
     def _within(self, *outlines: Matrix) -> Matrix:
         masks = [filled(self._marks[outline], self.face.shape) for outline in outlines]

@@ -25,7 +25,7 @@ from sketchdesk.gui.editor.viewport import Viewport
 from sketchdesk.imaging.alignment import HEAD
 
 Tool: TypeAlias = Literal["adjust", "place", "crop", "hide", "show", "draw", "rub"]
-_BRUSHES = {"hide": 14, "show": 14, "draw": 1, "rub": 6}
+BRUSHES = {"hide": 14, "show": 14, "draw": 1, "rub": 6}
 """The tools that paint, each with its first radius on the screen."""
 
 _REACH = 12
@@ -55,7 +55,7 @@ class Canvas(Viewport):
         self._chosen, self._moving = 0, False
         self._pressed: QPointF | None = None
         self._band: QRectF | None = None
-        self.shade, self._radii = Stroke.shade or 0, dict(_BRUSHES)
+        self.shade, self._radii = Stroke.shade or 0, dict(BRUSHES)
         self._stroke: list[QPointF] = []
         self._hover: QPointF | None = None
         self._hidden, self._compared = QPainterPath(), QPolygonF()
@@ -74,7 +74,7 @@ class Canvas(Viewport):
 
     @Slot(int)
     def set_radius(self, radius: int) -> None:
-        if self.tool in _BRUSHES and radius != self.radius:
+        if self.tool in BRUSHES and radius != self.radius:
             self._radii[self.tool] = min(max(radius, 1), 40)
             self.radius_changed.emit(self.radius)
             self.update()
@@ -128,7 +128,7 @@ class Canvas(Viewport):
             self._points.append(self.inside(self.to_original(spot)))
             self.update()
             (self.points_chosen if len(self._points) == 3 else self.points_moving).emit()
-        elif self.tool in _BRUSHES:
+        elif self.tool in BRUSHES:
             self._stroke = [self.to_original(spot)]
         elif (near := self._point_at(spot)) is not None:
             self._chosen, self._pressed = near, spot
@@ -140,7 +140,7 @@ class Canvas(Viewport):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         spot, shape = event.position(), Qt.CursorShape
-        if self.tool in _BRUSHES:
+        if self.tool in BRUSHES:
             self._hover = spot
             self._stroke += [self.to_original(spot)] if self._stroke else []
             self.setCursor(shape.CrossCursor)
@@ -181,7 +181,7 @@ class Canvas(Viewport):
             key in ARROWS and self._has_chosen() and not held & Qt.KeyboardModifier.ControlModifier
         ):
             self._move(ARROWS[key] * (8 if held & Qt.KeyboardModifier.ShiftModifier else 1))
-        elif key in ARROWS and self.tool in _BRUSHES:
+        elif key in ARROWS and self.tool in BRUSHES:
             self._steer(ARROWS[key] * 6, paints=bool(held & Qt.KeyboardModifier.ShiftModifier))
         elif key in _SIZE_KEYS:
             self.set_radius(self.radius + _SIZE_KEYS[key])
@@ -223,7 +223,7 @@ class Canvas(Viewport):
             painter.setClipRegion(view.map(QPolygonF(self.bounds())).toPolygon())
             hatch(painter, view.map(self._hidden))
             painter.restore()
-            if self.tool in _BRUSHES:
+            if self.tool in BRUSHES:
                 self._paint_brush(painter, view)
                 return
             others = self.choices()
@@ -299,7 +299,7 @@ class Canvas(Viewport):
         whole = QRectF(self.rect())
         if self.tool == "crop":
             self._crop_to(whole)
-        elif self.tool in _BRUSHES:
+        elif self.tool in BRUSHES:
             self._steer(QPointF(), paints=True)
             self._finish_stroke()
         elif self.tool == "place":

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSlider, QWid
 
 from sketchdesk.core.edits import ERASABLE, SLIDERS, Edits
 from sketchdesk.gui.common.widgets import column, label, named, row
-from sketchdesk.gui.editor.canvas import Canvas
+from sketchdesk.gui.editor.canvas import BRUSHES, Canvas
 from sketchdesk.gui.editor.tools import tool
 
 _STEPS = 10
@@ -64,6 +64,8 @@ class RetouchPanel(QScrollArea):
         self._edits, amounts = edits, dict(edits.sliders)
         self._repair.setChecked(edits.auto_repair)
         self._size.setValue(self._canvas.radius)
+        self._size.setEnabled(self._canvas.tool in BRUSHES)
+        self._shade.setEnabled(self._canvas.tool == "draw")
         for name, box in self._erased.items():
             box.setChecked(name in edits.erased)
         for name, slider in self._sliders.items():
