@@ -109,8 +109,16 @@ def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
 
 def upright(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
     """Crop a face for people to look at: turned and scaled, but never stretched as by `align`."""
-    matrix, size = upright_map(points, frame.anchors), (frame.width, frame.height)
-    face = warp(image, matrix, size)
+    return _to_look_at(image, upright_map(points, frame.anchors), frame)
+
+
+def as_compared(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
+    """`align`, for people to look at."""
+    return _to_look_at(image, affine_between(points, frame.anchors), frame)
+
+
+def _to_look_at(image: Pixels, matrix: Matrix, frame: Frame) -> Pixels:
+    face = warp(image, matrix, (frame.width, frame.height))
     face[_covered_by(image.shape, matrix, frame) == 0] = BLANK
     return face
 

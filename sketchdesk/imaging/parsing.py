@@ -65,11 +65,6 @@ class ParsedFace:
         return (self.parts < FIRST_HIDING).astype(np.float32)
 
     @property
-    def inside(self) -> Matrix:
-        """1 within the picture's edges."""
-        return np.asarray(self.parts != Part.OUTSIDE, np.float32)
-
-    @property
     def hiding(self) -> list[str]:
         """The names of the things in front of the head."""
         areas = np.bincount(self.parts.ravel(), minlength=len(Part))

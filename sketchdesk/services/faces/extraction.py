@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points
-from sketchdesk.imaging.alignment import HEAD, similarity_between, transform, upright
-from sketchdesk.imaging.decoding import decode, to_grey
-from sketchdesk.imaging.detection import find_faces, has_main_face
+from sketchdesk.imaging.alignment import HEAD, transform, upright, upright_map
+from sketchdesk.imaging.decoding import decode
+from sketchdesk.imaging.detection import has_main_face
+from sketchdesk.imaging.restoring import restore
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.store.folder import THUMBNAIL_BYTES
 from sketchdesk.store.gallery.photos import pack_points, unpack_points
@@ -23,19 +24,19 @@ class Prepared:
     """Why a person must look at it."""
 
 
-def main_face(pixels: Pixels) -> tuple[Points | None, str | None]:
-    """The points of a gallery photo's subject, rounded as stored; or why there are none."""
-    faces = find_faces(to_grey(pixels))
+def main_face(pixels: Pixels) -> tuple[Pixels, Points | None, str | None]:
+    """A gallery photo, repaired; and its subject's points as stored, or why it has none."""
+    restored = restore(pixels)
+    faces = restored.faces
     if not faces:
-        return None, "no face found"
+        return pixels, None, "no face found"
     if not has_main_face(faces, pixels.shape):
-        return None, f"{len(faces)} faces, and none is clearly the main one"
-    return unpack_points(pack_points(faces[0].points)), None
+        return pixels, None, f"{len(faces)} faces, and none is clearly the main one"
+    return restored.pixels, unpack_points(pack_points(faces[0].points)), None
 
 
 def prepare(data: bytes) -> Prepared:
-    pixels = decode(data)
-    points, problem = main_face(pixels)
+    pixels, points, problem = main_face(decode(data))
     if points is None:
         return Prepared(None, b"", thumbnail(pixels, None), problem)
     template = main_model().template(pixels, points)
@@ -59,4 +60,4 @@ def thumbnail(pixels: Pixels, points: Points | None) -> bytes:
 
 
 def points_in_thumbnail(points: Points) -> Points:
-    return transform(similarity_between(points, HEAD.anchors), np.asarray(points))
+    return transform(upright_map(points, HEAD.anchors), np.asarray(points))

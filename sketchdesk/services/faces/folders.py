@@ -15,6 +15,7 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import Progress
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.decoding import decode
+from sketchdesk.imaging.restoring import restored_at
 from sketchdesk.intake.files.folders import PersonFrom, SourceFile, walk
 from sketchdesk.intake.pictures import read_file, split_pictures
 from sketchdesk.matching.channels import FaceModel
@@ -139,7 +140,8 @@ class FolderGallery:
 
     def _face(self, key: int) -> tuple[Pixels, Points]:
         photo = self.photos[key]
-        return decode(photo.data()), HEAD.anchors if photo.points is None else photo.points
+        points = HEAD.anchors if photo.points is None else photo.points
+        return restored_at(decode(photo.data()), points), points
 
     def _read(self, file: SourceFile) -> list[FolderPhoto]:
         photos = []
@@ -179,7 +181,7 @@ class FolderGallery:
             pixels = decode(data)
         except InputError as error:
             return None, [], str(error)
-        points, problem = main_face(pixels)
+        pixels, points, problem = main_face(pixels)
         if points is None:
             return None, [], problem
         return points, [one.template(pixels, points) for one in self._models], None

@@ -18,7 +18,7 @@ from sketchdesk.imaging.alignment import (
     BLANK,
     HEAD,
     affine_between,
-    align,
+    as_compared,
     face_size,
     mirror,
     transform,
@@ -161,9 +161,9 @@ class DetectedImage:
         """The face as it is compared. What does not count is grey, unless `bare`."""
         pixels, points = self._compared
         frame = HEAD.scaled(scale)
-        face = align(pixels, points, frame)
-        shown = self.parsed.inside if bare else self.keep
-        face[cv2.resize(shown, (frame.width, frame.height)) < 0.5] = BLANK
+        face = as_compared(pixels, points, frame)
+        if not bare:
+            face[cv2.resize(self.keep, (frame.width, frame.height)) < 0.5] = BLANK
         return face
 
     def portrait(self, scale: float) -> Pixels:

@@ -7,6 +7,7 @@ import numpy as np
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.errors import InputError
 from sketchdesk.imaging.decoding import decode
+from sketchdesk.imaging.restoring import restored_at
 from sketchdesk.services.faces.extraction import points_in_thumbnail
 from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
@@ -25,7 +26,7 @@ def stored_face(store: Store, photo: Row) -> tuple[Pixels, Points] | None:
     points = unpack_points(photo["points"])
     if data := store.original_of(photo):
         with suppress(InputError):
-            return decode(data), points
+            return restored_at(decode(data), points), points
     if data := stored_thumbnail(store, photo["key"]):
         return decode(data), points_in_thumbnail(points)
     return None

@@ -9,7 +9,7 @@ from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person, Photo
 from sketchdesk.core.queries import Tile
-from sketchdesk.imaging.alignment import HEAD, align, upright
+from sketchdesk.imaging.alignment import HEAD, as_compared, upright
 from sketchdesk.services.faces.stored import stored_face, stored_thumbnail
 from sketchdesk.services.gallery.browsing import People, Photos, read_people
 from sketchdesk.store.folder import Store
@@ -78,7 +78,7 @@ class Gallery:
     def aligned(self, photo: int, scale: float = 1.0) -> Pixels | None:
         """The face as it is compared, from the original; None if it is gone or has no points."""
         face = self._face(photo)
-        return align(*face, HEAD.scaled(scale)) if face else None
+        return as_compared(*face, HEAD.scaled(scale)) if face else None
 
     def portrait(self, photo: int, scale: float) -> Pixels | None:
         """Like `aligned`, but in the face's own proportions."""
