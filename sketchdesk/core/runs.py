@@ -70,8 +70,6 @@ class Run:
     """Why `standout` is None, if the images are the cause."""
     reading: tuple[tuple[int, float], ...] = ()
     """Depths of the list, each with the share of test searches whose mate was within it."""
-    last_photo: int | None = None
-    """The gallery's highest photo key when the search ran."""
 
     def place(self, rank: int) -> int:
         """Where in `candidates` this rank stands."""

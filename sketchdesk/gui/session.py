@@ -57,7 +57,7 @@ class Session(QObject):
         self.workspace, self.settings = workspace, user_settings()
         self.jobs = Jobs(self)
         self.thumbnails = Thumbnails(workspace.gallery, self.jobs, self)
-        self.totals = workspace.gallery.totals()
+        self.totals = self._checked = workspace.gallery.totals()
         self.unsaved_details: dict[str, dict[str, str]] = {}
         """By person and field, what was typed and neither saved nor discarded."""
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
@@ -98,3 +98,11 @@ class Session(QObject):
             self.maintain()
         if totals != before:
             self.gallery_changed.emit()
+        # Once for each change, so that work which failed or was cancelled does not restart.
+        if totals != self._checked and not any(job.title for job in self.jobs.running):
+            self._checked = totals
+            self.jobs.start(self, lambda _: self.workspace.pending(), self._catch_up, key="pending")
+
+    def _catch_up(self, is_pending: bool) -> None:
+        if is_pending:
+            self.maintain()

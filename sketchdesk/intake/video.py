@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ _REMEDY = (
 _TOO_LONG = f"the video is over {MOST_HOURS} hours long: export only the part that shows the person"
 _MOST_BAD_PACKETS = 500
 """In a row. The end of the file looks the same, and costs nothing to ask for again."""
+_FFMPEG_OPTIONS = {
+    "OPENCV_FFMPEG_CAPTURE_OPTIONS": "format_whitelist;mov,avi,matroska|protocol_whitelist;none",
+    "OPENCV_FFMPEG_LOGLEVEL": "-8",
+}
+_OPENING = threading.Lock()
 _MOV_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 # Combing is a row that differs from both its neighbours by this many grey levels, the same way.
 _COMB_LEVELS, _COMBED_SHARE = 10, 0.01
@@ -138,12 +144,6 @@ class VideoFile:
 
     @contextmanager
     def _capture(self) -> Iterator[cv2.VideoCapture]:
-        """FFmpeg gets the bytes and no name, and may open nothing: a playlist leads nowhere."""
-        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = (
-            "format_whitelist;mov,avi,matroska|protocol_whitelist;none"
-        )
-        os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         with self._file() as (file, _):
             start = file.read(12)
             if not (
@@ -152,7 +152,7 @@ class VideoFile:
                 what = "is not an MP4, AVI, MOV or MKV video" if start else "is empty"
                 raise InputError(f"the file {what}. {_REMEDY}")
             file.seek(0)
-            capture = cv2.VideoCapture(cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [])
+            capture = _open(file)
             try:
                 if not capture.isOpened():
                     raise InputError(
@@ -162,6 +162,23 @@ class VideoFile:
                 yield capture
             finally:
                 capture.release()
+
+
+def _open(file: BinaryIO) -> cv2.VideoCapture:
+    """FFmpeg gets the bytes and no name, and may open nothing, so a playlist leads nowhere.
+
+    OpenCV takes these options only from the environment, which a calling program gets back.
+    """
+    with _OPENING:
+        theirs = {name: os.environ[name] for name in _FFMPEG_OPTIONS if name in os.environ}
+        os.environ.update(_FFMPEG_OPTIONS)
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        try:
+            return cv2.VideoCapture(cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [])
+        finally:
+            for name in _FFMPEG_OPTIONS:
+                del os.environ[name]
+            os.environ.update(theirs)
 
 
 def _still(capture: cv2.VideoCapture, seconds: float) -> Still:

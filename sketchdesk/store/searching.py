@@ -17,25 +17,6 @@ def names_of_photos(db: Database, keys: Sequence[int]) -> list[tuple[str, str | 
     return [named.get(key, ("", None, "")) for key in keys]
 
 
-def enrolled_since(
-    db: Database, run: int, last_photo: int | None, people: Sequence[int]
-) -> dict[int, int]:
-    """These people's photos that a run could not search because they came later, with their person.
-
-    The log also knows a photo that was set aside at the time, and serves for runs of format 1.
-    """
-    rows = db.rows(
-        f"SELECT key, person FROM photos WHERE person IN {LISTED} AND state = 'enrolled' AND ("
-        "key > ? OR key IN (SELECT photo FROM audit "
-        "WHERE number > (SELECT min(number) FROM audit WHERE run = ?) AND (action = 'enrol' "
-        """OR instr(text, ' to "enrolled"'))))""",
-        to_json(people),
-        last_photo,
-        run,
-    )
-    return {row[0]: row[1] for row in rows}
-
-
 def recent_lists(db: Database, but_case: str, most: int, depth: int) -> list[tuple[str, bytes]]:
     """The latest list of each other case, and the unfiled ones, the newest first.
 

@@ -1,14 +1,14 @@
 """Whether a query may be searched, and its images as probes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from sketchdesk.core.casework import DEFAULT_CASE, Case, Policy
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.filters import FILTERED, Filters
 from sketchdesk.core.parallel import side_by_side
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, MOST_TILES, Query, Tile
-from sketchdesk.intake.values.parsers import colour
+from sketchdesk.intake.values.parsers import parser_of
 from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.methods.registry import method_named
 from sketchdesk.services.casework.cases import Cases
@@ -45,8 +45,9 @@ def admit_filters(filters: Filters, case: Case, policy: Policy) -> Filters:
         raise PolicyError("this workspace's policy requires a case number for every search")
     if case.closed:
         raise InputError(f"case {case.number} is closed: reopen it to search under it")
-    eyes, hair = (tuple(filter(None, map(colour, one))) for one in (filters.eyes, filters.hair))
-    filters = replace(filters, eyes=eyes, hair=hair)
+    for field in (one for one in FILTERED if one.kind == "choices"):
+        names = tuple(filter(None, map(parser_of(field), getattr(filters, field.name))))
+        filters = replace(filters, **{field.name: names})  # type: ignore[arg-type]
     if filters.age and not filters.offence_date:
         filters = replace(filters, offence_date=case.offence_date or now().astimezone().date())
     return filters
@@ -85,7 +86,7 @@ def _check(query: Query) -> None:
         raise InputError(f"{query.mode!r} is not a mode: choose from {', '.join(MODES)}")
     if not 1 <= query.top <= MOST_CANDIDATES:
         raise InputError(f"a list holds from 1 to {MOST_CANDIDATES:,} candidates")
-    if min(query.filters.age_margin, query.filters.height_margin_cm) < 0:
+    if any(value < 0 for name, value in asdict(query.filters).items() if "_margin" in name):
         raise InputError("a margin cannot be negative")
     if len(query.tiles) > MOST_TILES:
         raise InputError(

@@ -9,7 +9,6 @@ from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.search.searching import Searching
 from sketchdesk.store.folder import Store
-from sketchdesk.store.searching import enrolled_since
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,14 @@ def run_again(
 
 def _newcomers(store: Store, earlier: Run, run: Run) -> tuple[Candidate, ...]:
     """Whoever only moved up a few places is not new."""
-    before = {store.people.survivor(key) for key in store.runs.people(earlier.key).tolist()}
-    owners = store.runs.people(run.key).tolist()
-    new_photos = enrolled_since(store.db, earlier.key, earlier.last_photo, owners)
-    new_people = set(new_photos.values()) - before
-    unseen = new_photos.keys() - {one.photo_key for one in earlier.candidates}
+    listed = {one.photo_key for one in earlier.candidates if one.photo_key}
+    before = set(store.candidates.owners(listed).values())
+    people = store.runs.people(run.key).tolist()
+    owners = store.candidates.photo_keys(people)
+    new_photos = store.photos.enrolled_since(earlier.gallery_revision, owners) - listed
+    new_people = {owners[photo] for photo in new_photos} - before
     return tuple(
         one
-        for one, owner in zip(run.candidates, owners, strict=True)
-        if one.photo_key in unseen or owner in new_people
+        for one, person in zip(run.candidates, people, strict=True)
+        if one.photo_key in new_photos or person in new_people
     )

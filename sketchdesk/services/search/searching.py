@@ -113,7 +113,6 @@ class Searching:
                 named=named is not None,
                 withheld=ranking.withheld,
                 reading=ranking.reading,
-                last_photo=target.last_photo,
             )
             # After an expungement the list might name that person, so it is made again.
             with suppress(ExpungedMeanwhileError), guard.write(flush=False):

@@ -26,7 +26,6 @@ class Target(ABC):
     people: int
     filtered_out: int = 0
     revision: int = 0
-    last_photo: int | None = None
 
     @abstractmethod
     def names(self, keys: Sequence[int]) -> list[tuple[str, str | None, str]]:
@@ -50,7 +49,6 @@ class GalleryTarget(Target):
         unchanged = earlier.references if earlier and earlier.revision == self.revision else None
         with store.db.read():
             selection = select(store.db, filters)
-            self.last_photo = store.photos.last_key()
         self.people, self.filtered_out = selection.people, selection.filtered_out
         self.references = model_set.references(selection.allowed, progress, unchanged)
 
