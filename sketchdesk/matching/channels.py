@@ -91,9 +91,14 @@ def crop_of(faces: Faces, key: int) -> Pixels:
 
 
 def cohort_of(enrolled: Vector) -> Vector:
-    """A seeded sample, in random order, of the keys at which `enrolled` is true."""
+    """A sample, in random order, of the keys at which `enrolled` is true.
+
+    Each key has a fixed lot, so a new photo displaces one member at most, and scores hold still.
+    """
     keys = np.flatnonzero(enrolled)
-    return np.random.default_rng(0).choice(keys, min(COHORT, len(keys)), replace=False)
+    lots = np.random.default_rng(0).random(len(enrolled))[keys]
+    drawn = np.flatnonzero(lots < 2 * COHORT / max(len(keys), 1))
+    return keys[drawn[np.argsort(lots[drawn])[:COHORT]]]
 
 
 @dataclass(frozen=True, eq=False)
