@@ -31,7 +31,7 @@ _BLANK_PERSON = {"typed": 0} | dict.fromkeys(("id", "former_id", "given_id", "fo
 @dataclass(frozen=True)
 class Holdings:
     people: tuple[int, ...]
-    """Their key, and those of everyone who was merged into them."""
+    """Their key, those of everyone merged into them, and of undone imports under their id."""
     ids: frozenset[str]
     """Former ones too."""
     given_ids: frozenset[str]
@@ -48,6 +48,8 @@ class Holdings:
     """The hashes of the pictures that are theirs alone."""
     others_pictures: frozenset[str]
     """Those of their photos that someone else has too. The originals must stay."""
+    strangers_pictures: frozenset[str]
+    """Those that came under their id in a row about someone else. Delete, but never hold back."""
     shared: tuple[tuple[int, str], ...]
     """The photo and id of each copy that stays with someone else, but may show this person."""
 
@@ -69,7 +71,6 @@ def keys_named(db: Database, person_id: str) -> list[int]:
         to_json([photo["person"] for photo in known.photos]),
         *(to_json(sorted(values)) for values in (known.given_ids, known.folders)),
     ):
-        # An import is often undone because its ids were wrong.
         if names_agree(known.names, holdings_of(db, [key]).names) != Agreement.NONE:
             keys.append(key)
     return list(dict.fromkeys(keys))
@@ -80,25 +81,37 @@ def holdings_of(db: Database, keys: Iterable[int]) -> Holdings:
     members = [row["key"] for row in people]
     records = records_of(db, members)
     names, doubtful, former_ids = _names(db, people, records)
-    own = db.rows(f"SELECT * FROM photos WHERE filed IN {LISTED} ORDER BY key", to_json(members))
-    photos, pictures, shared = list(own), set(), []
+    given = {row["given_id"] for row in people}
+    # An import is often undone because its ids were wrong. Its rows go, but may name anyone.
+    undone = db.column(
+        f"SELECT key FROM people WHERE photos = 0 AND id IS NULL AND given_id IN {LISTED}",
+        to_json(list(given)),
+    )
+    everyone = list(dict.fromkeys([*members, *undone]))
+    own = db.rows(f"SELECT * FROM photos WHERE filed IN {LISTED} ORDER BY key", to_json(everyone))
+    doubted = {one.photo for one in records if one.state == "doubted"}
+    photos, pictures, strangers, shared = list(own), set(), set(), []
     hashes = dict.fromkeys(photo["sha256"].hex() for photo in own)
     for digest in hashes:
         copies = PhotoTable(db).with_hash(digest)
-        mine = [one for one in copies if one["filed"] in members]
-        others = [one for one in copies if one["filed"] not in members]
-        strays = [one for one in others if _is_stray(db, one, mine, names)]
+        others = [one for one in copies if one["filed"] not in everyone]
+        mine = [
+            one
+            for one in copies
+            if one["filed"] in members
+            and not (one["reason"] and (one["key"] in doubted or one["reason"] == SOMEONE_ELSE))
+        ]
+        strays = [one for one in others if mine and _is_stray(db, one, mine, names)]
         photos += strays
         if len(strays) == len(others):
-            pictures.add(digest)
+            (pictures if mine else strangers).add(digest)
         elif any(map(_was_accepted, mine)):
             shared += [(one["key"], one["id"]) for one in others if one not in strays]
     ids = {row[name] for row in people for name in ("id", "former_id", "given_id")}
-    given = {row["given_id"] for row in people}
     given |= {row["id"] or row["former_id"] for row in people if row["typed"]}
     numbers = {one.facts.get("booking_number") for one in records if one.state != "doubted"}
     return Holdings(
-        people=tuple(members),
+        people=tuple(everyone),
         ids=_known(ids | former_ids),
         given_ids=_known(given),
         folders=_known(row["folder"] for row in people),
@@ -107,7 +120,8 @@ def holdings_of(db: Database, keys: Iterable[int]) -> Holdings:
         booking_numbers=_known(numbers),
         photos=tuple(photos),
         pictures=frozenset(pictures),
-        others_pictures=frozenset(hashes.keys() - pictures),
+        others_pictures=frozenset(hashes.keys() - pictures - strangers),
+        strangers_pictures=frozenset(strangers),
         shared=tuple(shared),
     )
 
