@@ -60,7 +60,6 @@ found = Analysis(
         *(file for library in LIBRARIES for file in copy_metadata(library)),
     ],
     excludes=[*strangers(), *UNUSED_MODULES],
-    hooksconfig={"matplotlib": {"backends": "Agg"}},
 )
 if sys.platform == "linux":
     found.exclude_system_libraries([f"lib{name}.so*" for name in PYTHON_NEEDS])

@@ -49,6 +49,8 @@ class Session(QObject):
     """An id for the Gallery page to show."""
     witness_present = Signal(bool)
     """While a witness works on a composite, no page with names or photos may be shown."""
+    models_wanted = Signal()
+    """For the Evaluate page to show its models."""
     workspace_wanted = Signal(object)
     """The Path of another workspace for the window to open."""
 

@@ -7,11 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QToolTip
 
+from sketchdesk.gui.evaluate.offer import NetworkOffer
 from sketchdesk.gui.theme import apply_theme, colour
 from sketchdesk.services.models.training import Training
 from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
-from tests.networks import write_identity_model
+from tests.networks import dlib_file, write_identity_model
 
 
 @pytest.fixture
@@ -231,3 +232,17 @@ def test_a_network_that_cannot_be_added_says_why(page, press, workspace, tmp_pat
     press("Add model")
     assert "arcface failed to run" in shown_text(page)
     assert workspace.models.all() == []
+
+
+def test_dlibs_file_is_chosen_and_the_offer_then_goes(page, press, tmp_path, monkeypatch, qtbot):
+    offer = NetworkOffer(page.window().session)
+    qtbot.addWidget(offer)
+    offer.offer()
+    qtbot.waitUntil(lambda: "dlib or SFace" in offer.text())
+    control(offer, "Add a network…").click()
+    (path := tmp_path / "small.dat").write_bytes(dlib_file())
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(path), ""))
+    qtbot.wait(1)
+    press("Choose dlib's file")
+    assert rows_of(page, "Models")[1][0] == "dlib"
+    qtbot.waitUntil(offer.isHidden)

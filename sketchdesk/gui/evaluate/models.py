@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.gui.common.choosers import choose_file
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.text_table import TextTable
@@ -13,7 +14,7 @@ from sketchdesk.gui.common.widgets import Notice, button, column, label, named, 
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.services.models.added_networks import AddedModel
-from sketchdesk.services.models.network_files import presets
+from sketchdesk.services.models.network_files import DLIB_ADDRESS, presets
 
 _SFACE = "sface"
 _BUILT_IN = "Trained on sketches and photos, and shipped with SketchDesk. Best always uses it."
@@ -21,12 +22,16 @@ _ADDED = (
     "Best can add a face-recognition network to its built-in model. A network must pass a "
     "self-test, and counts only as far as it helps on this gallery."
 )
-_DOWNLOAD = (
-    "OpenCV's face-recognition network, under the Apache-2.0 licence. Downloading contacts "
-    "huggingface.co, and sends no faces or personal details. We have not measured this model. "
-    "On a machine with no network, add its ONNX file below, with the sface preset."
+_DLIB = (
+    f"Free to use (CC0), and the one that SketchDesk was measured with. Get {DLIB_ADDRESS} with "
+    "a web browser, on any computer. Then choose that file here."
 )
-_OWN = "A manifest (.json) or a folder that holds one; or an ONNX file and its preset."
+_DOWNLOAD = (
+    "OpenCV's network (Apache-2.0). Downloading contacts huggingface.co, and sends no faces or "
+    "personal details. SketchDesk has not been measured with it."
+)
+_OWN = "A network's file, a manifest (.json), or a folder that holds one."
+_KINDS = "Networks and manifests (*.dat *.bz2 *.onnx *.json)"
 
 
 class ModelsTab(QWidget):
@@ -39,13 +44,14 @@ class ModelsTab(QWidget):
         self._recalibrate = button("Recalibrate", self._calibrate)
         self._recalibrate.setToolTip("Weigh the added models again on today's gallery")
         self._remove = button("Remove…", self._ask_to_remove, "danger")
-        self._download = button("Download SFace", self._add_sface, "primary")
-        self._source = PathField("Model", file_kinds="Manifests and networks (*.json *.onnx)")
+        self._download = button("Download SFace", self._add_sface)
+        self._dlib = button("Choose dlib's file…", self._add_dlib, "primary")
+        self._source = PathField("Model", file_kinds=_KINDS)
         self._preset, self._add = (
             named(QComboBox(), "Preset"),
             button("Add model", self._add_own),
         )
-        self._preset.addItem("It has a manifest", None)
+        self._preset.addItem("Recognise the file", None)
         for name in presets():
             self._preset.addItem(f"Preset: {name}", name)
         self._lay_out()
@@ -62,6 +68,9 @@ class ModelsTab(QWidget):
             self._about,
             row(None, self._recalibrate, self._remove),
         )
+        where = label(_DLIB, "muted", wrap=True)
+        where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        dlib = column(label("Add dlib's network", "heading"), where, row(None, self._dlib))
         sface = column(
             label("Add SFace", "heading"),
             label(_DOWNLOAD, "muted", wrap=True),
@@ -74,7 +83,9 @@ class ModelsTab(QWidget):
             row(self._preset, None, self._add),
             None,
         )
-        sides = row(panel(listing), column(panel(sface), panel(own), spacing=10), spacing=10)
+        sides = row(
+            panel(listing), column(panel(dlib), panel(sface), panel(own), spacing=10), spacing=10
+        )
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
         self.setLayout(layout := column(self._notice, sides))
@@ -108,6 +119,11 @@ class ModelsTab(QWidget):
         self._remove.setEnabled(chosen is not None)
 
     @Slot()
+    def _add_dlib(self) -> None:
+        if path := choose_file(self, "Choose dlib's file", "dlib's network (*.dat *.bz2)"):
+            self._start_adding(self._dlib, path, None)
+
+    @Slot()
     def _add_sface(self) -> None:
         self._start_adding(self._download, _SFACE, None)
 
@@ -130,11 +146,7 @@ class ModelsTab(QWidget):
         )
 
     def _was_added(self, added: AddedModel) -> None:
-        self._changed(
-            f"Added {added.manifest.name}, which passed its self-test. It is indexed and "
-            "calibrated in the background; you can go on searching."
-        )
-        self._session.maintain()
+        self._changed(f"Added {added.manifest.name}, which passed its self-test.")
 
     @Slot()
     def _ask_to_remove(self) -> None:
@@ -148,14 +160,10 @@ class ModelsTab(QWidget):
         self._session.jobs.start(
             self,
             lambda _: models.remove(name),
-            lambda _: self._removed(name),
+            lambda _: self._changed(f"Removed {name}."),
             failed=self._notice.fail,
             lane=Lane.WRITE,
         )
-
-    def _removed(self, name: str) -> None:
-        self._changed(f"Removed {name}.")
-        self._session.maintain()  # it replaces any job that is still indexing this model
 
     @Slot()
     def _calibrate(self) -> None:
@@ -171,4 +179,5 @@ class ModelsTab(QWidget):
 
     def _changed(self, news: str) -> None:
         self._notice.inform(news)
+        self._session.refresh()
         self._read()

@@ -146,7 +146,7 @@ class TrainTab(QWidget):
                 self._adopt,
                 self._notice,
                 "Adopting the model",
-                lambda _: trainings.adopt(trial),
+                lambda progress: trainings.adopt(trial, progress),
                 self._adopted,
             )
 
@@ -154,7 +154,6 @@ class TrainTab(QWidget):
         self._show(None)
         self._notice.inform(f"Model {training.key} is adopted. {training.verdict}")
         self._session.refresh()
-        self._session.maintain()
 
     @Slot()
     def _forget(self) -> None:

@@ -88,4 +88,4 @@ class TrainedModels(QWidget):
 
     def _switched(self) -> None:
         self._read()
-        self._session.maintain()
+        self._session.refresh()

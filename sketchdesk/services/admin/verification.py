@@ -15,7 +15,6 @@ from sketchdesk.store.folder import Store
 from sketchdesk.store.originals import read_if_intact
 
 _BATCH = 2000
-_REBUILD_BATCH = 64
 
 
 @dataclass
@@ -49,7 +48,13 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
             found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
     _check_originals(store, found, progress)
     try:
-        _check_derived(store, matcher, found, progress)
+        lost, rebuilt = matcher.verify(progress)
+        found.problems += lost
+        if rebuilt:
+            found.repaired.append(
+                f"the templates or thumbnails of {rebuilt:,} photos were damaged or missing, "
+                "and were rebuilt"
+            )
     except ModelError as error:
         found.problems.append(str(error))
     _sweep(store, found)
@@ -95,44 +100,6 @@ def _check_originals(store: Store, found: Verification, progress: Progress) -> N
             found.problems.append(
                 f"the query image with SHA-256 {digest} is missing or was changed"
             )
-
-
-def _check_derived(
-    store: Store, matcher: ModelSet, found: Verification, progress: Progress
-) -> None:
-    files = [matcher.index.files(one) for one in matcher.index.models()]
-    # The built-in model indexes at enrolment; an added one may simply not have got there yet.
-    limits = [store.photos.last_key(), *(one.recorded() for one in files[1:])]
-
-    def faults(first: int, last: int) -> dict[int, str]:
-        photos = (
-            "SELECT key FROM photos WHERE key BETWEEN ? AND ? "
-            "AND state IN ('enrolled', 'attention', 'removed')"
-        )
-        listed = store.db.column(photos, first, last)
-        broken = {key: "thumbnail" for key in listed if not store.thumbnails.is_sound(key)}
-        keys = store.db.keys(f"{photos} AND points IS NOT NULL", first, last)
-        for one, limit in zip(files, limits, strict=True):
-            broken |= dict.fromkeys(one.unsound(keys[keys <= limit]), "template")
-        return broken
-
-    rebuilt = 0
-    for span in _batches(store, progress, "Checking the templates"):
-        broken = sorted(faults(*span))
-        for start in range(0, len(broken), _REBUILD_BATCH):
-            progress.report("Checking the templates", broken[start], limits[0])
-            matcher.index.rebuild(broken[start : start + _REBUILD_BATCH])
-        lost = faults(*span) if broken else {}
-        rebuilt += len(set(broken) - set(lost))
-        found.problems += [
-            f"the {what} of photo {key} is damaged, and nothing is left to rebuild it from"
-            for key, what in sorted(lost.items())
-        ]
-    if rebuilt:
-        found.repaired.append(
-            f"the templates or thumbnails of {rebuilt:,} photos were damaged or missing, "
-            "and were rebuilt"
-        )
 
 
 def _sweep(store: Store, found: Verification) -> None:

@@ -9,7 +9,14 @@ from sketchdesk.core.charts import Chart, Series
 from sketchdesk.core.words import counted
 from sketchdesk.evaluation.protocols import Identification, Retrieval
 from sketchdesk.matching.methods.registry import METHODS
-from sketchdesk.reports.plots import write_chart_csv, write_chart_png, write_table_csv
+from sketchdesk.reports.plots import (
+    CHART_CSV,
+    CHART_PNG,
+    FIGURES_CSV,
+    write_chart_csv,
+    write_chart_png,
+    write_table_csv,
+)
 from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
 
 Report = IdentificationReport | RetrievalReport
@@ -36,11 +43,19 @@ def charts_of(report: Report) -> list[Chart]:
 
 def save_charts(report: Report, folder: str | Path) -> None:
     """A PNG and a CSV file for each chart, and the table as figures.csv."""
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    write_table_csv(*report.table(), Path(folder, "figures.csv"))
-    for chart in charts_of(report):
-        write_chart_png(chart, Path(folder, f"{chart.name}.png"))
-        write_chart_csv(chart, Path(folder, f"{chart.name}.csv"))
+    folder, charts = Path(folder), charts_of(report)
+    tables = {"figures": report.table()}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in tables:
+        FIGURES_CSV.check_place(folder / f"{name}.csv")
+    for chart in charts:
+        CHART_PNG.check_place(folder / f"{chart.name}.png")
+        CHART_CSV.check_place(folder / f"{chart.name}.csv")
+    for name, table in tables.items():
+        write_table_csv(*table, folder / f"{name}.csv")
+    for chart in charts:
+        write_chart_png(chart, folder / f"{chart.name}.png")
+        write_chart_csv(chart, folder / f"{chart.name}.csv")
 
 
 def _cmc(results: tuple[Identification, ...]) -> Chart:

@@ -111,9 +111,9 @@ class AddedNetworks:
         self._store.close_files()
         delete_templates(self._db, self._store.folder / "templates", added.id)
 
-    def load(self, added: AddedModel) -> AddedNetwork:
+    def load(self, added: AddedModel, *, afresh: bool = False) -> AddedNetwork:
         name = added.manifest.name
-        if added.model not in self._networks:
+        if afresh or added.model not in self._networks:
             weights = read_if_intact(self._path(added), added.manifest.sha256 or "")
             if weights is None:
                 raise ModelError(

@@ -17,7 +17,7 @@ from sketchdesk.services.faces.extraction import thumbnail
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.store.database import Row
 from sketchdesk.store.folder import Store
-from sketchdesk.store.models.faces import photo_rows, with_faces
+from sketchdesk.store.models.faces import photo_rows, with_faces, with_pictures
 from sketchdesk.store.models.templates import BLOCK, TemplateFiles
 
 INDEXING = "Indexing the gallery"
@@ -108,6 +108,35 @@ class Index:
                     thumbnails[key] = thumbnail(decode(data), None)
             store.thumbnails.write(thumbnails)
             store.touch()
+
+    def verify(self, progress: Progress) -> tuple[list[str], int]:
+        """Check every thumbnail and template: what is beyond repair, and how many were rebuilt."""
+        store, last = self._store, self._store.photos.last_key()
+        files = [self.files(one) for one in self.models()]
+        limits = [one.recorded() for one in files]
+
+        def faults(keys: Vector) -> dict[int, str]:
+            shown, faces = with_pictures(store.db, keys), with_faces(store.db, keys)
+            sound = store.thumbnails.read_checked(shown)[1]
+            found = dict.fromkeys(shown[~sound].tolist(), "thumbnail")
+            for one, limit in zip(files, limits, strict=True):
+                found |= dict.fromkeys(one.unsound(faces[faces <= limit]), "template")
+            return found
+
+        problems, rebuilt = [], 0
+        for first in range(1, last + 1, BLOCK):
+            progress.report(_CHECKING, first, last)
+            damaged = sorted(faults(np.arange(first, first + BLOCK)))
+            for start in range(0, len(damaged), _BATCH):
+                progress.report(_CHECKING, damaged[start], last)
+                self.rebuild(damaged[start : start + _BATCH])
+            lost = faults(np.array(damaged, int))
+            rebuilt += len(damaged) - len(lost)
+            problems += [
+                f"the {what} of photo {key} is damaged, and nothing is left to rebuild it from"
+                for key, what in sorted(lost.items())
+            ]
+        return problems, rebuilt
 
     def _index(self, model: FaceModel, keys: list[int]) -> None:
         store = self._store

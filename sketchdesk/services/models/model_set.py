@@ -32,7 +32,7 @@ from sketchdesk.services.models.stored_faces import StoredFaces
 from sketchdesk.services.models.training import Training, Trainings
 from sketchdesk.store.folder import Store
 from sketchdesk.store.gallery.filtering import enrolled_mask
-from sketchdesk.store.models.templates import delete_templates, other_models
+from sketchdesk.store.models.templates import TemplateFiles, delete_templates, other_models
 from sketchdesk.store.originals import sha256
 
 _FEWEST_OWN_PHOTOS = 8
@@ -171,6 +171,21 @@ class ModelSet:
             if recalibrate or self._is_stale(added):
                 self._calibrate(added, progress)
         self.models(progress)
+
+    def verify(self, progress: Progress) -> tuple[list[str], int]:
+        """See `Index.verify`. Raises ModelError if an added network's file is damaged."""
+        for added in self.identity.all():
+            self.identity.load(added, afresh=True)
+        return self.index.verify(progress)
+
+    def template_files(self) -> list[TemplateFiles]:
+        """Of every model in use, reached without loading any."""
+        return [self._store.templates(one) for one in (main_model(), *self.identity.all())]
+
+    def forget_faces(self) -> None:
+        """For an expungement's transaction: a calibration holds an average of faces."""
+        for added in self.identity.all():
+            self.identity.set_calibration(added, None)
 
     def _complete_main(self, progress: Progress) -> None:
         store, parent = self._store, self._store.folder / "templates"

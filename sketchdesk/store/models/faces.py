@@ -6,6 +6,11 @@ from sketchdesk.core.arrays import Vector
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row
 
+_KEPT = (
+    f"SELECT key FROM photos WHERE key IN {LISTED} "
+    "AND state IN ('enrolled', 'attention', 'removed')"
+)
+
 
 def photo_rows(db: Database, keys: list[int]) -> dict[int, Row]:
     """In any state."""
@@ -13,13 +18,14 @@ def photo_rows(db: Database, keys: list[int]) -> dict[int, Row]:
     return {row["key"]: row for row in rows}
 
 
+def with_pictures(db: Database, keys: Vector) -> Vector:
+    """Those of these photos that must have a thumbnail."""
+    return db.keys(_KEPT, to_json(keys.tolist()))
+
+
 def with_faces(db: Database, keys: Vector) -> Vector:
     """Those of these photos that must have a template."""
-    return db.keys(
-        f"SELECT key FROM photos WHERE key IN {LISTED} AND points IS NOT NULL "
-        "AND state IN ('enrolled', 'attention', 'removed')",
-        to_json(keys.tolist()),
-    )
+    return db.keys(f"{_KEPT} AND points IS NOT NULL", to_json(keys.tolist()))
 
 
 def face_stamps(db: Database, keys: Vector) -> dict[int, bytes]:

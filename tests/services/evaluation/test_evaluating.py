@@ -38,6 +38,10 @@ def test_a_failed_probe_is_a_miss_and_a_stranger_is_not(empty_workspace, sample,
     assert empty_workspace.gallery.totals().photos == 0
     save_charts(report, tmp_path / "plots")
     assert (tmp_path / "plots/cmc.png").read_bytes().startswith(b"\x89PNG")
+    save_charts(report, tmp_path / "plots")
+    shutil.copy(sample.blank(), tmp_path / "plots/roc.png")
+    with pytest.raises(InputError, match=r"roc\.png exists, and is not an earlier chart"):
+        save_charts(report, tmp_path / "plots")
     assert "Best,1,66.6" in (tmp_path / "plots/cmc.csv").read_text()
 
 
