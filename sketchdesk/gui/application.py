@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Slot
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from sketchdesk.core.errors import SketchDeskError, explain
 from sketchdesk.core.places import demo_folder
@@ -17,6 +17,7 @@ from sketchdesk.gui.common.choosers import choose_folder
 from sketchdesk.gui.session import recent_workspaces, remember_workspace, user_settings
 from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import MainWindow
+from sketchdesk.services.casework.review_files import OpenedReviewFile, is_review_file
 from sketchdesk.services.workspace import Workspace
 
 _M_ARENA_MAX = -8
@@ -51,6 +52,7 @@ class Application(QObject):
         _share_one_heap()
         self.qt = app
         self.window: MainWindow | None = None
+        self.review: QWidget | None = None
         app.setApplicationName("SketchDesk")
         app.setDesktopFileName("sketchdesk")
         app.setWindowIcon(QIcon(str(resource("icons/sketchdesk.svg"))))
@@ -59,7 +61,13 @@ class Application(QObject):
         Collector(self)
 
     def start(self, folder: Path | None, sketches: Sequence[Path]) -> None:
-        """With no folder, opens the last one used."""
+        """With no folder, opens the last one used. A review file opens without any."""
+        if sketches and is_review_file(sketches[0]):
+            from sketchdesk.gui.review.file_window import ReviewFileWindow
+
+            self.review = ReviewFileWindow(OpenedReviewFile(sketches[0]))
+            self.review.show()
+            return
         folder = folder or next(filter(Path.is_dir, recent_workspaces()), None)
         while error := self._open(folder):
             box = QMessageBox(

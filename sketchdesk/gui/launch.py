@@ -29,4 +29,4 @@ def started(workspace: Path | None, sketches: Sequence[Path]) -> "Application":
 
 def launch(workspace: Path | None, sketches: Sequence[Path]) -> int:
     application = started(workspace, sketches)
-    return application.qt.exec() if application.window else 1
+    return application.qt.exec() if application.window or application.review else 1

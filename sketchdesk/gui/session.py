@@ -1,12 +1,13 @@
 """What the pages of one window share: the workspace, the job runner, and news of changes."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal, Slot
 
 from sketchdesk.core.progress import Progress
-from sketchdesk.gui.common.thumbnails import Thumbnails
+from sketchdesk.gui.common.thumbnails import Thumbnails, stored_thumbnail
 from sketchdesk.gui.jobs import Jobs, Lane
 from sketchdesk.services.gallery.viewing import Totals
 from sketchdesk.services.workspace import Workspace
@@ -58,7 +59,7 @@ class Session(QObject):
         super().__init__(parent)
         self.workspace, self.settings = workspace, user_settings()
         self.jobs = Jobs(self)
-        self.thumbnails = Thumbnails(workspace.gallery, self.jobs, self)
+        self.thumbnails = Thumbnails(partial(stored_thumbnail, workspace.gallery), self.jobs, self)
         self.totals = self._checked = workspace.gallery.totals()
         self.unsaved_details: dict[str, dict[str, str]] = {}
         """By person and field, what was typed and neither saved nor discarded."""

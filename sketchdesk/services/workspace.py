@@ -34,6 +34,7 @@ from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.models.training import Training
 from sketchdesk.services.policy import read_policy, write_policy
+from sketchdesk.services.search.deeper import search_deeper
 from sketchdesk.services.search.links import CaseLink, CaseLinks
 from sketchdesk.services.search.reruns import Rerun, run_again
 from sketchdesk.services.search.searching import Failure, Origin, Searching
@@ -196,6 +197,10 @@ class Workspace:
     def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
         """Repeat the searches of one case, or of all open ones, and say who is new."""
         return run_again(self._store, self.cases, self.searching, case, progress)
+
+    def search_deeper(self, sought: int, progress: Progress = SILENT) -> list[Run]:
+        """Repeat the latest searches for a person sought with longer lists."""
+        return search_deeper(self.sought.short_lists(sought), self.cases, self.searching, progress)
 
     def train(
         self, pairs: PathLike, *, person_from: PersonFrom | None = None, progress: Progress = SILENT

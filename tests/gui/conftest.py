@@ -34,8 +34,8 @@ def open_window(themed, qtbot, tmp_path):
 
     def open_on(workspace):
         windows.append(window := MainWindow(workspace))
+        window.showNormal()
         window.resize(1366, 700)
-        window.show()
         window.activateWindow()
         qtbot.waitActive(window)
         return window

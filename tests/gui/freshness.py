@@ -76,5 +76,4 @@ class Freshness:
         if grid and grid.isVisible() and grid.current() is not None:
             self._tally["reviews checked"] += 1
             card = grid.card(grid.current())
-            assert card.title in shown_text(page)
-            assert _named(page, "Flag").isChecked() == card.tag.startswith("Flagged")
+            assert card.tooltip.splitlines()[0] in shown_text(page)

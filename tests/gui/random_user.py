@@ -30,13 +30,13 @@ from tests.gui.actions import control, drop, drop_files, name_of
 _LEFT, _HELD = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
 _KEYS = QKeySequence.listFromString(
     "Left; Right; Up; Down; Shift+Right; Home; End; PgDown; Return; Esc; Space; Tab; Shift+Tab; "
-    "Del; Backspace; P; P; X; C; I; N; 1; 2; 0; =; -; F5; Ctrl+Z; Ctrl+Z; Ctrl+Y; Ctrl+A; "
+    "Del; Backspace; P; P; X; R; U; A; C; I; N; 1; 2; 0; =; -; F5; Ctrl+Z; Ctrl+Z; Ctrl+Y; Ctrl+A; "
     "Ctrl+F; Ctrl+O; Ctrl+V; Ctrl+Return; Alt+Left"
 )
 _POLICIES = ("A search needs", "Every search", "Searching with")
 # Tried as often as the rest, these would leave nothing to work on.
 _RARE = (*_POLICIES, "Theme", "Create new", "Run self-test", "Open it", "Undo the import",
-         "Recent workspaces", "Back to the case", "Go to", "Close case")  # fmt: skip
+         "Recent workspaces", "Back", "Go to", "Close case")  # fmt: skip
 
 
 class RandomUser:

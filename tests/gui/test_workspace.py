@@ -5,12 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from sketchdesk import Workspace
+from sketchdesk import Case, Workspace
 from sketchdesk.core.casework import Policy
 from sketchdesk.gui.session import remember_workspace, user_settings
 from sketchdesk.gui.workspace.audit import PAGE
 from sketchdesk.services.admin.expungement import read_receipts
-from tests.gui.actions import click, control, settle, shown_text, type_into
+from tests.gui.actions import click, control, expunge_elsewhere, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 
 
@@ -197,3 +197,14 @@ def test_the_audit_log_finds_text_and_forgets_the_expunged(window, show, expunge
     details = [row[4] for row in rows_of(page, "Audit entries")]
     assert "(erased by an expungement)" in details
     assert not any("007.jpg" in text for text in details)
+
+
+def test_a_scrolled_audit_log_survives_an_expungement(window, workspace, qtbot):
+    for number in range(230):
+        workspace.cases.create(Case(f"c{number}"))
+    page = window.show_page("workspace")
+    open_tab(page, "Workspace sections", "Audit log")
+    settle(window, qtbot)
+    control(page, "Audit entries").verticalScrollBar().setValue(100)
+    expunge_elsewhere(window, qtbot, "020")
+    assert "receipt" in control(page, "Whole entry").toPlainText()

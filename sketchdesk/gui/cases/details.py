@@ -1,14 +1,13 @@
-"""What a run or a saved query was made from. It names no candidate, so a review can stay blind."""
+"""What a run or a saved query was made from."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage
 
 from sketchdesk.core.queries import Query
-from sketchdesk.gui.cases.sheet import Sheet, html_table
 from sketchdesk.gui.common.pictures import to_image
+from sketchdesk.gui.review.fact_sheet import FactSheet, html_table
 from sketchdesk.gui.session import Session
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.reports.wording import Facts, tile_facts
@@ -16,7 +15,7 @@ from sketchdesk.reports.wording import Facts, tile_facts
 _Found: TypeAlias = tuple[Query, Facts, list[QImage]]
 
 
-class DetailsSheet(Sheet):
+class DetailsSheet(FactSheet):
     def __init__(self, name: str, session: Session) -> None:
         super().__init__(name)
         self._session = session
@@ -37,18 +36,13 @@ class DetailsSheet(Sheet):
 
     def _show(self, found: _Found) -> None:
         (query, facts, faces), parts = found, []
-        scrolled = self.verticalScrollBar().value()
-        self.clear()
         for index, face in enumerate(faces):
             if not face.isNull():
-                kind = QTextDocument.ResourceType.ImageResource
-                self.document().addResource(kind, QUrl(f"face:{index}"), face)
                 size = f"width={HEAD.width * 3 // 4} height={HEAD.height * 3 // 4}"
                 parts.append(f"<img src='face:{index}' {size}> ")
         for number, tile in enumerate(query.tiles, 1):
             parts.append(_section(f"Image {number}", tile_facts(tile)))
-        self.setHtml("".join(parts) + _section("Search", facts))
-        self.verticalScrollBar().setValue(scrolled)
+        self.show_html("".join(parts) + _section("Search", facts), dict(enumerate(faces)))
 
 
 def _section(title: str, facts: Facts) -> str:

@@ -1,14 +1,17 @@
 """A case's runs and its saved queries: each a table beside the details of the chosen row."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
+from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.differences import what_differs
 from sketchdesk.core.queries import Query
-from sketchdesk.core.words import counted
 from sketchdesk.gui.cases.details import DetailsSheet
-from sketchdesk.gui.cases.table import Line, RecordTable, without_folders
+from sketchdesk.gui.cases.dialogs import MoveDialog
+from sketchdesk.gui.cases.table import Line, RecordTable
 from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
@@ -16,7 +19,9 @@ from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.matching.methods.registry import title_of
 from sketchdesk.reports.wording import Facts, run_facts
-from sketchdesk.services.casework.cases import RunSummary
+from sketchdesk.services.casework.cases import Cases, RunSummary
+
+_FIRST_RUNS = 200
 
 
 class _Listing(QStackedWidget):
@@ -30,22 +35,30 @@ class _Listing(QStackedWidget):
         left = QWidget()
         left.setLayout(listed)
         self.addWidget(EmptyState(title, hint, button("Go to Search", self._go_to_search)))
-        self.addWidget(Splitter(name, ((left, 600), (panel(column(self._details)), 370))))
+        self.addWidget(Splitter(name, ((left, 860), (panel(column(self._details)), 370))))
         self.setContentsMargins(0, 8, 0, 0)
 
-    def _offer(self, source: Callable[[], Query]) -> None:
+    def forget(self) -> None:
+        for key in ("offer", "read"):
+            self._session.jobs.drop(self, key)
+        self._details.forget()
+        self.setCurrentIndex(0)
+
+    def _offer(self, source: Callable[[], tuple[Query, str]]) -> None:
+        """`source` gives a query and the label of its person sought."""
         session, case = self._session, self._case
+
+        def read(_: object) -> tuple[Query, str]:
+            query, sought = source()
+            return session.workspace.cases.restore(query), sought
+
         session.jobs.start(
             self,
-            lambda _: session.workspace.cases.restore(source()),
-            lambda query: session.query_offered.emit(query, case, ""),
+            read,
+            lambda found: session.query_offered.emit(found[0], case, found[1]),
             failed=self._notice.fail,
             key="offer",
         )
-
-    def _forget(self) -> None:
-        self._session.jobs.drop(self, "offer")
-        self._details.forget()
 
     @Slot()
     def _go_to_search(self) -> None:
@@ -53,58 +66,55 @@ class _Listing(QStackedWidget):
 
 
 class RunList(_Listing):
-    review_wanted = Signal(int, bool)
-    """A run, and whether to review it blind."""
-    move_wanted = Signal(int)
+    shortlist_wanted = Signal(int, bool)
+    moved = Signal(object)
+    """The Case that a run went to."""
 
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(session, notice, "Details of the run")
-        self._runs: Sequence[Line[RunSummary]] = ()
-        self._table = RecordTable[RunSummary]("Runs", "Run", "Searched", "Status", "Images")
-        self._earlier = QCheckBox()
-        self._earlier.setAccessibleName("Show earlier versions")
-        self._earlier.setToolTip("Runs whose images were searched again later")
-        blind = button("Review blind", self._review_blind)
-        blind.setToolTip("Review without ever seeing names, ranks or scores")
+        self._most = _FIRST_RUNS
+        header = "Run", "Searched", "Person sought", "Images", "Verdicts", "What was different"
+        self._table = RecordTable[RunSummary]("Runs", *header)
+        self._older = button("Show older runs", self._show_older)
         actions = row(
-            button("Review", self._review, "primary"),
-            blind,
-            None,
+            button("Open shortlist", self._review, "primary"),
             button("Open in Search", self._search),
             button("Move…", self._move),
             button("Export run…", self._export),
+            None,
+            self._older,
         )
         hint = "Search under this case's number, or move a run here from another case."
-        self._arrange("runs", column(actions, self._table, self._earlier), "No runs yet", hint)
+        self._arrange("runs", column(actions, self._table), "No runs yet", hint)
         self.setFocusProxy(self._table)
         self._table.opened.connect(self._review)
         self._table.row_changed.connect(self._show_details)
-        self._earlier.clicked.connect(self._fold)
 
-    def show_runs(self, case: str, runs: Sequence[Line[RunSummary]], wanted: int = 0) -> None:
-        if case != self._case:
-            self._forget()
-            self._earlier.setChecked(False)
-        self._case, self._runs = case, runs
-        earlier = [run.key for run, _ in runs if run.superseded]
-        self._earlier.setText(f"Show earlier versions ({len(earlier):,})")
-        self._earlier.setVisible(bool(earlier))
-        self._earlier.setChecked(self._earlier.isChecked() or wanted in earlier)
-        self.setCurrentIndex(bool(runs))
-        self._list(wanted or self._key())
+    def read(self, case: str) -> None:
+        self._most = most = self._most if case == self._case else _FIRST_RUNS
+        self._case, cases = case, self._session.workspace.cases
+
+        def show(lines: Sequence[Line[RunSummary]]) -> None:
+            keys = [run.key for run, _ in lines]
+            self._table.set_lines(lines, keys.index(self._key()) if self._key() in keys else 0)
+            self._older.setVisible(len(lines) == most)
+            self.setCurrentIndex(bool(lines))
+
+        self._session.jobs.start(
+            self,
+            lambda _: _run_lines(cases, case, most),
+            show,
+            failed=self._notice.fail,
+            key="read",
+        )
 
     def _key(self) -> int:
         return run.key if (run := self._table.item()) else 0
 
-    def _list(self, wanted: int) -> None:
-        everything = self._earlier.isChecked()
-        shown = [line for line in self._runs if everything or not line[0].superseded]
-        place = next((place for place, (run, _) in enumerate(shown) if run.key == wanted), 0)
-        self._table.set_lines(shown, place)
-
     @Slot()
-    def _fold(self) -> None:
-        self._list(self._key())
+    def _show_older(self) -> None:
+        self._most *= 4
+        self.read(self._case)
 
     @Slot()
     def _show_details(self) -> None:
@@ -119,20 +129,20 @@ class RunList(_Listing):
 
     @Slot()
     def _review(self) -> None:
-        self.review_wanted.emit(self._key(), False)
-
-    @Slot()
-    def _review_blind(self) -> None:
-        self.review_wanted.emit(self._key(), True)
+        if run := self._table.item():
+            self.shortlist_wanted.emit(run.sought, False)
 
     @Slot()
     def _move(self) -> None:
-        self.move_wanted.emit(self._key())
+        move = partial(self._session.workspace.cases.move_run, self._key())
+        dialog = MoveDialog(self, self._session, f"run {self._key()}", self._case, move)
+        dialog.saved.connect(self.moved)
+        dialog.open()
 
     @Slot()
     def _search(self) -> None:
         cases, key = self._session.workspace.cases, self._key()
-        self._offer(lambda: cases.run(key).query)
+        self._offer(lambda: ((run := cases.run(key)).query, run.sought or ""))
 
     @Slot()
     def _export(self) -> None:
@@ -159,8 +169,17 @@ class SavedQueries(_Listing):
         self._table.opened.connect(self._search)
         self._table.row_changed.connect(self._show_details)
 
-    def show_queries(self, case: str, queries: Mapping[str, Query]) -> None:
-        self._forget()
+    def read(self, case: str) -> None:
+        cases = self._session.workspace.cases
+        self._session.jobs.start(
+            self,
+            lambda _: cases.saved_queries(case),
+            partial(self._show, case),
+            failed=self._notice.fail,
+            key="read",
+        )
+
+    def _show(self, case: str, queries: Mapping[str, Query]) -> None:
         place = self._table.current() if case == self._case else None
         chosen = "" if place is None else self._names[place]
         self._case, self._names = case, list(queries)
@@ -179,15 +198,33 @@ class SavedQueries(_Listing):
     @Slot()
     def _search(self) -> None:
         if query := self._table.item():
-            self._offer(lambda: query)
+            self._offer(lambda: (query, ""))
 
 
-def run_line(run: RunSummary) -> Line[RunSummary]:
-    verdicts = counted(run.verdicts, "verdict") if run.verdicts else ""
-    status = ", ".join(filter(None, ("earlier version" * run.superseded, verdicts)))
-    time = local_time(run.time)
-    return run, (str(run.key), time, status or "no verdict", without_folders(run.title))
+def _run_lines(cases: Cases, number: str, most: int) -> list[Line[RunSummary]]:
+    """The newest first. Each says what sets it apart from the last run of the same images."""
+    lines: list[Line[RunSummary]] = []
+    earlier: dict[object, tuple[int, Query]] = {}
+    for summary in reversed(cases.runs(number, limit=most)):
+        run = cases.run(summary.key)
+        key, before = earlier.get((summary.sought, summary.hashes), (0, None))
+        different = what_differs(run.query, before)
+        if run.named:
+            different = "a person compared by name"
+        else:
+            earlier[summary.sought, summary.hashes] = run.key, run.query
+            different = f"since run {key}: {different or 'nothing'}" if key else different
+        sought = "" if number == DEFAULT_CASE else run.sought or ""
+        cells = (
+            str(run.key),
+            local_time(run.time),
+            sought,
+            _images(run.query),
+            str(summary.verdicts or ""),
+        )
+        lines.append((summary, (*cells, different)))
+    return lines[::-1]
 
 
 def _images(query: Query) -> str:
-    return ", ".join(without_folders(tile.name) for tile in query.tiles)
+    return ", ".join(tile.short_name for tile in query.tiles)

@@ -1,41 +1,63 @@
-"""The Cases page: the cases, or the review of one run."""
+"""The Cases page: all cases and the queue, one case, or the review of one shortlist."""
 
 from functools import cached_property
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sketchdesk.gui.cases.browser import Browser
-from sketchdesk.gui.cases.review import ReviewView
+from sketchdesk.core.casework import Sought
+from sketchdesk.gui.cases.case_view import CaseView
+from sketchdesk.gui.cases.overview import Overview
+from sketchdesk.gui.cases.sitting import Sitting
 from sketchdesk.gui.session import Session
 
 
 class CasesPage(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._browser = session, Browser(session)
-        self.addWidget(self._browser)
-        self._browser.review_wanted.connect(self.open_run)
-        self._browser.candidate_wanted.connect(self._open_candidate)
-
-    @Slot(int, bool)
-    def open_run(self, key: int, blind: bool = False, rank: int | None = None) -> None:
-        self._review.open_run(key, blind=blind, rank=rank)
-        self.setCurrentWidget(self._review)
-
-    @cached_property
-    def _review(self) -> ReviewView:
-        review = ReviewView(self._session)
-        review.left.connect(self._show_case)
-        self.addWidget(review)
-        return review
-
-    @Slot(int, int)
-    def _open_candidate(self, key: int, rank: int) -> None:
-        self.open_run(key, rank=rank or None)
+        self._session, self._overview = session, Overview(session)
+        self.addWidget(self._overview)
+        self._overview.case_wanted.connect(self.open_case)
+        self._overview.shortlist_wanted.connect(self.open_shortlist)
+        self._overview.candidate_wanted.connect(self.open_run)
 
     @Slot(str, int)
-    def _show_case(self, number: str, run: int) -> None:
-        self.setCurrentWidget(self._browser)
-        self._browser.show_case(number, run)
-        self._browser.setFocus()
+    def open_case(self, number: str, sought: int = 0) -> None:
+        self._case.open_case(number, sought)
+        self._turn_to(self._case)
+
+    @Slot(int, bool)
+    def open_shortlist(self, sought: int, blind: bool = False) -> None:
+        self._sitting.open_shortlist(sought, blind=blind)
+        self._turn_to(self._sitting)
+
+    @Slot(int, int)
+    def open_run(self, key: int, rank: int = 0) -> None:
+        """The shortlist that this run is part of, at the candidate of this rank."""
+        self._sitting.open_shortlist(run=key, rank=rank)
+        self._turn_to(self._sitting)
+
+    @cached_property
+    def _case(self) -> CaseView:
+        self.addWidget(view := CaseView(self._session))
+        view.left.connect(self._back)
+        view.shortlist_wanted.connect(self.open_shortlist)
+        view.candidate_wanted.connect(self.open_run)
+        return view
+
+    @cached_property
+    def _sitting(self) -> Sitting:
+        self.addWidget(sitting := Sitting(self._session))
+        sitting.left.connect(self._back)
+        return sitting
+
+    def _turn_to(self, screen: QWidget) -> None:
+        self.setCurrentWidget(screen)
+        screen.setFocus()
+
+    @Slot(object)
+    def _back(self, sought: Sought | None) -> None:
+        if sought:
+            self.open_case(sought.case, sought.key)
+        else:
+            self._turn_to(self._overview)

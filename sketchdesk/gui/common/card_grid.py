@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
+    QSize,
     Qt,
     Signal,
     Slot,
@@ -196,7 +197,15 @@ class CardGrid(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        columns = max(self.viewport().width() // card_size(self.fontMetrics()).width(), 1)
+        self.reflow()
+
+    def cell_size(self) -> QSize:
+        return card_size(self.fontMetrics())
+
+    def reflow(self) -> None:
+        cell = self.cell_size()
+        self.verticalHeader().setDefaultSectionSize(cell.height())
+        columns = max(self.viewport().width() // cell.width(), 1)
         if columns != self._model.columns:
             self._arrange(self.count(), columns, keep_place=True)
 

@@ -65,11 +65,11 @@ def paint_card(
     line = painter.fontMetrics().height()
     if card.tag:
         banner = QRectF(photo.left(), photo.bottom() - line - 4, photo.width(), line + 4)
-        _pill(painter, banner, card.tag, colour(card.tag_colour), colour("on_accent"))
+        paint_pill(painter, banner, card.tag, colour(card.tag_colour), colour("on_accent"))
     painter.setFont(bold)
     if card.badge:
         width = max(painter.fontMetrics().horizontalAdvance(card.badge) + 10, line + 4)
-        _pill(
+        paint_pill(
             painter,
             QRectF(photo.left(), photo.top(), width, line + 4),
             card.badge,
@@ -87,7 +87,7 @@ def paint_card(
     painter.restore()
 
 
-def _pill(painter: QPainter, box: QRectF, text: str, back: QColor, ink: QColor) -> None:
+def paint_pill(painter: QPainter, box: QRectF, text: str, back: QColor, ink: QColor) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(back)
     painter.drawRoundedRect(box, 4, 4)

@@ -1,11 +1,12 @@
 """Gallery thumbnails, loaded when they are first drawn."""
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtGui import QImage
 
+from sketchdesk.core.arrays import Pixels
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.jobs import Jobs, Lane
 from sketchdesk.imaging.decoding import decode
@@ -15,13 +16,19 @@ _KEPT = 600
 _BATCH = 120
 
 
+def stored_thumbnail(gallery: Gallery, photo: int) -> Pixels | None:
+    data = gallery.thumbnail(photo)
+    return decode(data) if data else None
+
+
 class Thumbnails(QObject):
     arrived = Signal()
     """Some that were asked for are now here: repaint."""
 
-    def __init__(self, gallery: Gallery, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, load: Callable[[int], Pixels | None], jobs: Jobs, parent: QObject) -> None:
+        """A worker calls `load` with a photo's key."""
         super().__init__(parent)
-        self._gallery, self._jobs = gallery, jobs
+        self._pixels_of, self._jobs = load, jobs
         self._images: OrderedDict[int, QImage] = OrderedDict()
         self._wanted: dict[int, None] = {}
         self._loading = False
@@ -39,8 +46,7 @@ class Thumbnails(QObject):
 
     def read(self, photos: Iterable[int]) -> dict[int, QImage]:
         """For a worker that knows what will be drawn next. Hand the result to `add`."""
-        stored = {key: self._gallery.thumbnail(key) for key in photos}
-        return {key: to_image(decode(data) if data else None) for key, data in stored.items()}
+        return {key: to_image(self._pixels_of(key)) for key in photos}
 
     def forget(self) -> None:
         self._jobs.drop(self, "load")

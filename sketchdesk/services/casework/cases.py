@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, SoughtImage
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.people import Details, Person, Photo
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.reviews import Verdict
-from sketchdesk.core.runs import Run
+from sketchdesk.core.runs import REMOVED, Run
 from sketchdesk.services.casework.filing import check_open, images_of_runs, refile
 from sketchdesk.services.casework.second_review import check_second_review
 from sketchdesk.services.faces.probes import examine
@@ -149,13 +149,14 @@ class Cases:
 
     def person_at(self, run: Run, rank: int) -> Person:
         """Whoever has that rank's photo now. Their id may have changed since."""
-        return self.person_with(run.at(rank).photo_key or 0)
+        return self.people_with([run.at(rank).photo_key or 0])[0]
 
-    def person_with(self, photo: int) -> Person:
+    def people_with(self, photos: Sequence[int]) -> list[Person]:
+        """Whoever has each of these photos now."""
         with self._db.read():
-            if not (owner := self._store.candidates.owners([photo]).get(photo)):
-                raise InputError("this candidate was expunged")
-            return read_people(self._store, [owner])[0]
+            owners = self._store.candidates.owners(photos)
+            known = dict(zip(owners, read_people(self._store, list(owners.values())), strict=True))
+        return [known.get(photo, Person(REMOVED, Details(), ())) for photo in photos]
 
     def photos_of(self, run: Run, rank: int) -> list[Photo]:
         return self.photos_beside(run.at(rank).photo_key or 0)

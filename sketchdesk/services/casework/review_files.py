@@ -35,7 +35,14 @@ _JPEG_QUALITY = 92
 _MOST_PHOTOS = 3
 _MOST_BYTES = 500_000_000
 _MOST_MEMBER_BYTES = 20_000_000
-_REVIEW = FileKind("review", lambda path: head_of(path)[30:].startswith(_INDEX.encode()))
+
+
+def is_review_file(path: Path) -> bool:
+    """A ZIP file whose first member, named from byte 30, is the index."""
+    return path.is_file() and head_of(path)[30:].startswith(_INDEX.encode())
+
+
+_REVIEW = FileKind("review", is_review_file)
 _ANSWER = FileKind.starting_with("verdict", '{"sketchdesk_verdict":')
 
 
@@ -79,10 +86,11 @@ class OpenedReviewFile:
         """Write the verdict to send back. Candidates go by their place in this file, from 0."""
         folded(reviewer)
         views = {place: view for place, view in assessments.items() if view}
-        check_outcome(outcome, flagged=any(view.mark == "flagged" for view in views.values()))
+        flagged = [place for place, view in views.items() if view.mark == "flagged"]
+        check_outcome(outcome, flagged=bool(flagged))
         answer = Answer(
             self.index.token, self.index.runs_hash, self._hash, reviewer.strip(), os_user(),
-            platform.node(), now(), outcome, comment, tuple(sorted({*seen, *views})), views,
+            platform.node(), now(), outcome, comment, tuple(sorted({*seen, *flagged})), views,
         )  # fmt: skip
         _ANSWER.check_place(Path(path))
         with replacing(Path(path)) as file:

@@ -1,6 +1,5 @@
 """Marks and verdicts on a shortlist. Nobody sees another's before giving their own."""
 
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -23,10 +22,11 @@ from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.services.casework.run_reviews import RunList
 from sketchdesk.services.casework.second_review import check_second_review
 from sketchdesk.services.casework.shortlist import Entry, Shortlist
-from sketchdesk.services.casework.status import CaseStatus, SoughtStatus, case_statuses, queue
+from sketchdesk.services.casework.status import CaseStatus, SoughtStatus, awaiting, case_statuses
 from sketchdesk.services.casework.worksheets import with_work, worksheet_of
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
+from sketchdesk.store.originals import sha256
 
 BLIND_LIST = 200
 """A shuffled list cannot be read from the top, so it holds what one sitting can sift."""
@@ -45,7 +45,8 @@ class Reviews:
 
     def queue(self, reviewer: str | None = None) -> list[SoughtStatus]:
         """What awaits review in the open cases; with a reviewer, what they may take on."""
-        return queue(self._store, reviewer)
+        name = reviewer and self.reviewers.meant(reviewer)
+        return [one for one in awaiting(self.statuses()) if name not in one.done_by]
 
     def usual_reviewer(self, case: Case) -> str:
         return self.reviewers.meant(case.examiner.strip() or os_user())
@@ -59,6 +60,9 @@ class Reviews:
     def verdicts(self, sought: int) -> list[Verdict]:
         """The oldest first."""
         return self._table.of(Verdict, [sought])
+
+    def has_verdict(self, sought: int, reviewer: str) -> bool:
+        return bool(self._verdicts_by(sought, reviewer))
 
     def is_finished(self, sought: int, reviewer: str) -> bool:
         """Whether their verdicts cover every run. A new search lets them work again."""
@@ -86,9 +90,8 @@ class Reviews:
             entries = [
                 replace(one, lead=None) for one in whole.at(sorted({*first, *whole.marked()}))
             ]
-        entries.sort(key=lambda one: one.owner)
-        random.Random(self._store.salted("order", f"{sought} {folded(reviewer)}")).shuffle(entries)
-        return entries
+        seed = self._store.salted("order", f"{sought} {folded(reviewer)}")
+        return sorted(entries, key=lambda one: sha256(seed + str(one.owner).encode()))
 
     def mark(
         self,
@@ -137,10 +140,11 @@ class Reviews:
         whole = self.shortlist(sought, reviewer)
         return whole.at(sorted({*range(min(len(whole), MOST_COVERED)), *whole.marked()}))
 
-    def looked_at(self, sheet: Worksheet, offered: Iterable[int]) -> int:
-        """How many of the people in these photos were on the reviewer's screen, or marked."""
-        seen = set(self._store.candidates.owners(sheet.seen).values())
-        return sum(one in seen for one in self._store.candidates.owners(offered).values())
+    def seen(self, sought: int, reviewer: str, photos: Iterable[int]) -> list[int]:
+        """Those of these photos whose person the reviewer has looked at."""
+        owners = self._store.candidates.owners
+        people = set(owners(self.worksheet(sought, reviewer).seen).values())
+        return [photo for photo, owner in owners(photos).items() if owner in people]
 
     def leads(self, sought: int) -> list[Lead]:
         """Everyone whom a verdict flagged, the earliest first."""
@@ -165,9 +169,18 @@ class Reviews:
         return independence(self._store, verdicts)
 
     def adjudicate(
-        self, sought: int, reviewer: str, upheld: Sequence[str], reasons: str
+        self,
+        sought: int,
+        reviewer: str,
+        upheld: Sequence[str],
+        reasons: str,
+        *,
+        among: Sequence[str] | None = None,
     ) -> Verdict:
-        """Settle every disputed lead: these ids are upheld, and the rest rejected."""
+        """Settle every disputed lead: these ids are upheld, and the rest rejected.
+
+        `among` are those that the adjudicator was shown.
+        """
         if not reasons.strip():
             raise InputError("an adjudication needs its reasons")
         with self._db.write():
@@ -175,6 +188,8 @@ class Reviews:
             disputed = {one.person: one for one in self.leads(sought) if one.state == "disputed"}
             if not disputed:
                 raise InputError("the reviewers do not disagree on any lead")
+            if among is not None and set(among) != disputed.keys():
+                raise InputError("the leads changed meanwhile: look at them again")
             if unknown := set(upheld) - disputed.keys():
                 raise InputError(f"{min(unknown)} is not a lead on whom the reviewers disagree")
             sides = [view.verdict for one in disputed.values() for view in one.opinions]
@@ -252,7 +267,7 @@ class Reviews:
         with self._db.write():
             listed, reviewer = self._unjudged(run, reviewer)
             placed = {listed.photo_at(rank): (assessment, run)}
-            return listed.review(self._mark(listed.sought, reviewer, placed, (), blind))
+            return listed.review(self._mark(listed.sought, reviewer, placed, placed, blind))
 
     def look(self, run: int, reviewer: str, ranks: Iterable[int], *, blind: bool = False) -> None:
         """Note that the reviewer has looked at these candidates."""
@@ -352,7 +367,7 @@ class Reviews:
             # An earlier verdict showed them the others' leads.
             blind=blind and (sheet.blind or sheet.time is None) and not earlier,
             markings=markings, outcome=outcome, comment=comment, runs=tuple(runs),
-            offered=tuple(offered), looked_at=self.looked_at(sheet, offered),
+            offered=tuple(offered), looked_at=len(self.seen(sheet.sought, sheet.reviewer, offered)),
         )  # fmt: skip
         check_outcome(outcome, flagged=bool(verdict.flagged))
         return self._table.save("verdict", verdict, runs[-1])

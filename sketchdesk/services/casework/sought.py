@@ -8,13 +8,16 @@ from sketchdesk.core.casework import DEFAULT_CASE, Identification, Sought, Sough
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Person
-from sketchdesk.core.queries import MOST_TILES, Query, Tile
+from sketchdesk.core.queries import MOST_CANDIDATES, MOST_TILES, Query, Tile
+from sketchdesk.core.runs import Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.filing import check_open, images_of_runs, refile
 from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.gallery.browsing import read_people
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
+
+_RECENT_RUNS = 500
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,17 @@ class PeopleSought:
             self._open_case(old.case)
             refile(self._store, key, into, self._store.runs.keys(key), self.images(key))
             return self._logged("join people sought", into, f"now also {old.label}")
+
+    def runs(self, key: int) -> list[int]:
+        """The oldest first."""
+        return self._store.runs.keys(key)
+
+    def short_lists(self, key: int) -> list[Run]:
+        """Their latest search of each set of images, if it left anyone off its list."""
+        rows = self._store.runs.rows("sought", key, _RECENT_RUNS)
+        latest = [one.key for one in rows if not (one.superseded or one.named)][:MOST_TILES]
+        runs = map(self._store.runs.get, reversed(latest))
+        return [run for run in runs if run.query.top < min(run.people, MOST_CANDIDATES)]
 
     def images(self, key: int) -> list[SoughtImage]:
         return self._table.images([key])

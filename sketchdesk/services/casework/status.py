@@ -65,14 +65,13 @@ def case_statuses(store: Store) -> list[CaseStatus]:
     return [CaseStatus(case, tuple(by_case.get(case.number, ()))) for case in cases]
 
 
-def queue(store: Store, reviewer: str | None) -> list[SoughtStatus]:
+def awaiting(statuses: Sequence[CaseStatus]) -> list[SoughtStatus]:
     """The most urgent first, then the oldest."""
-    name = reviewer and Reviewers(store).meant(reviewer)
     waiting = [
         (_URGENCY.index(one.awaits), one.sought.key, one)
-        for status in case_statuses(store)
+        for status in statuses
         for one in status.sought
-        if one.awaits and not status.case.closed and name not in one.done_by
+        if one.awaits and not status.case.closed
     ]
     return [one for *_, one in sorted(waiting)]
 

@@ -24,11 +24,12 @@ def with_work(
 ) -> Worksheet:
     """Each new marking replaces those on any photo of the same person; an empty one clears them."""
     replaced = store.candidates.photo_keys(store.candidates.owners(markings).values())
+    flagged = (photo for photo, one in markings.items() if one.assessment.mark == "flagged")
     kept = {photo: one for photo, one in sheet.markings.items() if photo not in replaced}
     return replace(
         sheet,
         markings={photo: one for photo, one in {**kept, **markings}.items() if one.assessment},
-        seen=tuple(sorted({*sheet.seen, *seen, *markings})),
+        seen=tuple(sorted({*sheet.seen, *seen, *flagged})),
         blind=blind and (sheet.blind or sheet.time is None),
         user=os_user(),
         time=now(),

@@ -12,6 +12,7 @@ from sketchdesk.core.runs import REMOVED
 from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.store.casework.cases import UNFILED
 from sketchdesk.store.database import LISTED, Database
+from sketchdesk.store.gallery.photos import PhotoTable
 
 _FACE_WIDTH = 1.5
 """In distances between the eyes. Two heads that touch are about 2.2 apart."""
@@ -124,8 +125,7 @@ class SoughtTable:
     def showing(self, query: Query) -> list[Tile]:
         """The images that show the person sought. A gallery photo beside them only steers."""
         tiles = [tile for tile in query.tiles if tile.counts and not tile.unlike and tile.sha256]
-        in_gallery = "SELECT 1 FROM photos WHERE substr(sha256, 1, 8) = substr(?1, 1, 8)"
-        own = [tile for tile in tiles if not self._db.row(in_gallery, bytes.fromhex(tile.sha256))]
+        own = [tile for tile in tiles if not PhotoTable(self._db).holds(tile.sha256)]
         return own or tiles
 
     def images(self, keys: Sequence[int]) -> list[SoughtImage]:

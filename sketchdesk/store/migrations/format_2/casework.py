@@ -141,7 +141,8 @@ def _after(before: Worksheet, later: Worksheet, unfinished: set[int]) -> Workshe
             markings[photo] = old
         elif old.run in unfinished or not markings[now].assessment.mark:
             was, view = old.assessment, markings[now].assessment
-            said = was.mark and view.mark not in (None, was.mark) and f"Run {old.run}: {was.mark}."
+            differs = was.mark and view.mark not in (None, was.mark)
+            said = f"Run {old.run}: {was.mark}." if differs else ""
             notes = dict.fromkeys(filter(None, (view.comment, said, was.comment)))
             both = Assessment(
                 view.mark or was.mark, "\n".join(notes), {**was.checklist, **view.checklist}

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Slot
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal, Slot
 from PySide6.QtGui import (
     QImage,
     QKeyEvent,
@@ -14,7 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sketchdesk.gui.common.keys import ARROWS
+from sketchdesk.core.reviews import Annotation
+from sketchdesk.gui.common.cards import paint_pill
+from sketchdesk.gui.common.keys import ARROWS, bind
 from sketchdesk.gui.theme import colour
 from sketchdesk.imaging.alignment import HEAD
 
@@ -29,30 +31,44 @@ class View(Enum):
 
 
 class Canvas(QWidget):
+    pointed = Signal(int, float, float)
+    """A side, and a spot on its face from 0 to 1."""
+
     def __init__(self) -> None:
         super().__init__()
         self.view, self.blend = View.SIDE_BY_SIDE, 0.5
         self._faces: list[tuple[QImage | None, str]] = [(None, ""), (None, "")]
         self._zoom, self._centre, self._grip = 1.0, QPointF(0.5, 0.5), QPointF()
+        self.pins: list[list[Annotation]] = [[], []]
+        self._pointing = False
         self.setAccessibleName("Comparison")
-        self.setAccessibleDescription("Plus and minus zoom both faces; the arrows pan them.")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleDescription(
+            "Plus and minus zoom both faces; Shift and the arrows pan them."
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
+        bind(self, "Return Enter", self._point_at_centre).setContext(
+            Qt.ShortcutContext.WidgetShortcut
+        )
         self.setMinimumSize(240, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_face(self, side: int, image: QImage | None, missing: str = "") -> None:
-        """Side 0 is the query's and 1 the candidate's."""
+        """Side 0 is the sketch's and 1 the candidate's."""
         self._faces[side] = image, missing
         self.update()
 
-    @Slot()
-    def zoom_in(self) -> None:
-        self._zoom_by(_ZOOM_STEP, QPointF())
+    def set_pointing(self, pointing: bool) -> None:
+        """Whether a click, or Enter, names a spot."""
+        self._pointing = pointing
+        self.setCursor(Qt.CursorShape.CrossCursor if pointing else Qt.CursorShape.OpenHandCursor)
 
-    @Slot()
-    def zoom_out(self) -> None:
-        self._zoom_by(1 / _ZOOM_STEP, QPointF())
+    def spot(self, side: int, pin: Annotation) -> QPointF:
+        face = self._face_box(self.panes()[side])
+        return face.topLeft() + QPointF(pin.x * face.width(), pin.y * face.height())
+
+    def zoom(self, steps: int) -> None:
+        self._zoom_by(_ZOOM_STEP**steps, QPointF())
 
     @Slot()
     def fit(self) -> None:
@@ -85,8 +101,9 @@ class Canvas(QWidget):
             painter.setPen(QPen(colour("accent"), 2))
             if self.view is View.WIPE:
                 painter.drawLine(QPointF(wipe, right.top()), QPointF(wipe, right.bottom()))
-            if self.hasFocus():
-                painter.drawRect(left.united(right).adjusted(1, 1, -1, -1))
+            for side, pins in enumerate(self.pins):
+                for pin in pins:
+                    self._paint_pin(painter, side, pin)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         offsets = (event.position() - pane.center() for pane in self.panes())
@@ -95,6 +112,9 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
+        sides = [side for side, pane in enumerate(self.panes()) if pane.contains(self._grip)]
+        if self._pointing and sides:
+            self._point(sides[-1], self._grip)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pan(event.position() - self._grip)
@@ -108,6 +128,32 @@ class Canvas(QWidget):
             self._pan(step * -_PAN_STEP)
         else:
             super().keyPressEvent(event)
+
+    def _point_at_centre(self) -> None:
+        if self._pointing:
+            self._point(1, self.panes()[1].center())
+
+    def _point(self, side: int, position: QPointF) -> None:
+        share = self._share(position - self._face_box(self.panes()[side]).topLeft())
+        self.pointed.emit(side, *(min(max(part, 0.0), 1.0) for part in (share.x(), share.y())))
+
+    def _face_box(self, pane: QRectF) -> QRectF:
+        size, centre = self._face_size(), self._in_view()
+        corner = pane.center() - QPointF(centre.x() * size.width(), centre.y() * size.height())
+        return QRectF(corner, size)
+
+    def _paint_pin(self, painter: QPainter, side: int, pin: Annotation) -> None:
+        spot, pane, metrics = self.spot(side, pin), self.panes()[side], self.fontMetrics()
+        if pane.contains(spot):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colour("accent"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(spot, 7, 7)
+            width = min(metrics.horizontalAdvance(pin.text) + 10, pane.width())
+            box = QRectF(
+                min(spot.x(), pane.right() - width), spot.y() + 10, width, metrics.height() + 2
+            )
+            paint_pill(painter, box, pin.text, colour("accent"), colour("on_accent"))
 
     def _face_size(self) -> QSizeF:
         width = (self.width() - _GAP) / 2 if self.view is View.SIDE_BY_SIDE else self.width()
@@ -135,12 +181,11 @@ class Canvas(QWidget):
         self.update()
 
     def _paint_face(self, painter: QPainter, side: int, pane: QRectF, shown: QRectF) -> None:
-        (image, missing), size, centre = self._faces[side], self._face_size(), self._in_view()
+        image, missing = self._faces[side]
         painter.setClipRect(shown)
         if image is None or image.isNull():
             painter.fillRect(pane, colour("well"))
             painter.setPen(colour("muted"))
             painter.drawText(pane, Qt.AlignmentFlag.AlignCenter, missing)
         else:
-            corner = pane.center() - QPointF(centre.x() * size.width(), centre.y() * size.height())
-            painter.drawImage(QRectF(corner, size), image)
+            painter.drawImage(self._face_box(pane), image)

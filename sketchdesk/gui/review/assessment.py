@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QPlainTextEdit,
@@ -17,11 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchdesk.core.reviews import COMPONENTS, Assessment, Likeness, Mark
-from sketchdesk.gui.cases.review_session import ReviewSession
+from sketchdesk.core.reviews import COMPONENTS, Assessment, Likeness
 from sketchdesk.gui.common.card_grid import Index
 from sketchdesk.gui.common.keys import ENTER
-from sketchdesk.gui.common.widgets import button, column, loose_label, row
+from sketchdesk.gui.common.widgets import button, column, row
 from sketchdesk.gui.theme import colour
 
 _ANSWERS: tuple[Likeness, ...] = get_args(Likeness)
@@ -108,17 +108,16 @@ class _Comment(QPlainTextEdit):
 
 class AssessmentPanel(QWidget):
     changed = Signal(int, object)
-    """A rank and its new Assessment."""
+    """A candidate's photo and their new Assessment."""
+    mark_wanted = Signal(object)
     undo_wanted = Signal()
     finished = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._rank: int | None = None
-        """None while there is nobody who can be assessed."""
-        self._view = Assessment()
-        self._title, self._facts = loose_label(role="heading"), loose_label(role="muted", wrap=True)
-        self._flag, self._exclude = button("Flag", self.flag), button("Exclude", self.exclude)
+        self._photo, self._view, self._editable = 0, Assessment(), False
+        self._flag = button("Flag", partial(self.mark_wanted.emit, "flagged"))
+        self._exclude = button("Exclude", partial(self.mark_wanted.emit, "excluded"))
         self._undo = button("Undo", self.undo_wanted.emit)
         for tool, key in ((self._flag, "P"), (self._exclude, "X"), (self._undo, "Ctrl+Z")):
             tool.setCheckable(tool is not self._undo)
@@ -131,13 +130,10 @@ class AssessmentPanel(QWidget):
         self._comment.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         layout = column(
-            column(self._title, self._facts, spacing=0),
-            row(self._flag, self._exclude, self._undo, spacing=4),
-            self._checklist,
-            self._comment,
+            row(self._flag, self._exclude, self._undo, spacing=4), self._checklist, self._comment
         )
-        layout.setStretch(2, 5)
-        layout.setStretch(3, 1)
+        layout.setStretch(1, 4)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
         self._checklist.picked.connect(self._answer)
         self._comment.textChanged.connect(self._pause.start)
@@ -145,48 +141,30 @@ class AssessmentPanel(QWidget):
         self._comment.finished.connect(self.finished)
         self._pause.timeout.connect(self.commit)
 
-    def show_candidate(self, sitting: ReviewSession, rank: int) -> None:
+    def show_view(self, photo: int, view: Assessment, *, editable: bool, can_undo: bool) -> None:
         """Call `commit` first, or a comment that is being typed is dropped."""
-        if rank != self._rank:
-            self._comment.clear()  # and with it, the last candidate's undo
-        self._rank = rank if sitting.can_assess(rank) else None
-        self._title.setText(sitting.title(rank))
-        self._facts.setText(sitting.facts(rank))
-        self._undo.setEnabled(sitting.can_undo)
-        if self._comment.toPlainText().strip() != (comment := sitting.assessment(rank).comment):
-            self._comment.setPlainText(comment)
-        self._show(sitting.assessment(rank))
-
-    def clear(self) -> None:
-        self._rank = None
-        for text in (self._title, self._facts, self._comment):
-            text.clear()
-        self._undo.setEnabled(False)
-        self._show(Assessment())
+        if photo != self._photo or self._comment.toPlainText().strip() != view.comment.strip():
+            self._comment.setPlainText(view.comment)  # which also ends the last candidate's undo
+        self._photo, self._view, self._editable = photo, view, editable
+        for tool, mark, verb in (
+            (self._flag, "flagged", "Flag"),
+            (self._exclude, "excluded", "Exclude"),
+        ):
+            tool.setChecked(view.mark == mark)
+            tool.setText(mark.capitalize() if view.mark == mark else verb)
+            tool.setEnabled(editable)
+        self._undo.setEnabled(can_undo)
+        self._checklist.show_answers(view.checklist)
+        self._comment.setReadOnly(not editable)
 
     @Slot()
     def commit(self) -> None:
         self._change(self._view)
 
     @Slot()
-    def flag(self) -> None:
-        self._toggle("flagged")
-
-    @Slot()
-    def exclude(self) -> None:
-        self._toggle("excluded")
-
-    @Slot()
     def begin_comment(self) -> None:
         self._comment.setFocus()
         self._comment.moveCursor(self._comment.textCursor().MoveOperation.End)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        """The window hides before it closes its jobs, so this also saves on quitting."""
-        self.commit()
-
-    def _toggle(self, mark: Mark) -> None:
-        self._change(replace(self._view, mark=None if self._view.mark == mark else mark))
 
     @Slot(str, str)
     def _answer(self, part: str, answer: Likeness) -> None:
@@ -198,18 +176,6 @@ class AssessmentPanel(QWidget):
     def _change(self, view: Assessment) -> None:
         if (typed := self._comment.toPlainText().strip()) != view.comment.strip():
             view = replace(view, comment=typed)
-        if self._rank is not None and view != self._view:
-            self._show(view)
-            self._undo.setEnabled(True)
-            self.changed.emit(self._rank, view)
-
-    def _show(self, view: Assessment) -> None:
-        self._view, editable = view, self._rank is not None
-        self._flag.setChecked(view.mark == "flagged")
-        self._exclude.setChecked(view.mark == "excluded")
-        self._flag.setText("Flagged" if self._flag.isChecked() else "Flag")
-        self._exclude.setText("Excluded" if self._exclude.isChecked() else "Exclude")
-        self._checklist.show_answers(view.checklist)
-        self._flag.setEnabled(editable)
-        self._exclude.setEnabled(editable)
-        self._comment.setReadOnly(not editable)
+        if self._editable and view != self._view:
+            self._view = view
+            self.changed.emit(self._photo, view)

@@ -1,0 +1,1 @@
+"""Sifting and comparing one shortlist, from the workspace or from a review file."""
