@@ -39,8 +39,8 @@ _FFMPEG_OPTIONS = {
 }
 _OPENING = threading.Lock()
 _MOV_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
-# Combing is a row that differs from both its neighbours by this many grey levels, the same way.
-_COMB_LEVELS, _COMBED_SHARE = 10, 0.01
+# Combing: rows that each differ from both neighbours by so many grey levels, over so many pixels.
+_COMB_LEVELS, _COMB_WIDTH, _COMB_ROWS, _COMBED_SHARE = 6, 9, 7, 0.003
 
 
 def is_video(path: str | Path) -> bool:
@@ -86,7 +86,7 @@ class VideoFile:
     def stills(self, every: float) -> Generator[Still, None, None]:
         """From start to end, `every` so many seconds. Afterwards `seconds` is what was read."""
         due = last = 0.0
-        with self._capture() as capture:
+        with self._capture(skim=every >= 4 * self.frame_seconds) as capture:
             for last in self._times(capture):
                 if last > MOST_HOURS * 3600:
                     raise InputError(_TOO_LONG)
@@ -143,16 +143,16 @@ class VideoFile:
             yield file, size
 
     @contextmanager
-    def _capture(self) -> Iterator[cv2.VideoCapture]:
+    def _capture(self, *, skim: bool = False) -> Iterator[cv2.VideoCapture]:
+        """`skim` leaves out frames that no other depends on: 40% less work on usual H.264."""
         with self._file() as (file, _):
             start = file.read(12)
-            if not (
-                start[4:8] in _MOV_BOXES or start[8:] == b"AVI " or start[:4] == b"\x1aE\xdf\xa3"
-            ):
+            is_avi = start[8:] == b"AVI "
+            if not (start[4:8] in _MOV_BOXES or is_avi or start[:4] == b"\x1aE\xdf\xa3"):
                 what = "is not an MP4, AVI, MOV or MKV video" if start else "is empty"
                 raise InputError(f"the file {what}. {_REMEDY}")
             file.seek(0)
-            capture = _open(file)
+            capture = _open(file, skim=skim and not is_avi)  # an AVI has no times, only an order
             try:
                 if not capture.isOpened():
                     raise InputError(
@@ -164,7 +164,7 @@ class VideoFile:
                 capture.release()
 
 
-def _open(file: BinaryIO) -> cv2.VideoCapture:
+def _open(file: BinaryIO, *, skim: bool) -> cv2.VideoCapture:
     """FFmpeg gets the bytes and no name, and may open nothing, so a playlist leads nowhere.
 
     OpenCV takes these options only from the environment, which a calling program gets back.
@@ -172,6 +172,7 @@ def _open(file: BinaryIO) -> cv2.VideoCapture:
     with _OPENING:
         theirs = {name: os.environ[name] for name in _FFMPEG_OPTIONS if name in os.environ}
         os.environ.update(_FFMPEG_OPTIONS)
+        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] += "|avdiscard;nonref" * skim
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         try:
             return cv2.VideoCapture(cast(cv2.IStreamReader, file), cv2.CAP_FFMPEG, [])
@@ -202,9 +203,8 @@ def one_field(pixels: Pixels) -> Pixels:
 
 def is_combed(grey: Pixels) -> bool:
     """Whether the odd and even rows show different moments."""
-    rows = grey.astype(np.int16)
-    steps = np.diff(rows, axis=0)
-    zigzag = steps[:-1].astype(np.int32) * steps[1:] < -(_COMB_LEVELS**2)
-    # A thin line turns once. Combing turns on row after row.
-    combed = zigzag[:-2] & zigzag[1:-1] & zigzag[2:]
-    return bool(combed.size and combed.mean() > _COMBED_SHARE)
+    steps = np.diff(cv2.blur(grey.astype(np.float32), (_COMB_WIDTH, 1)), axis=0)
+    turns = (steps[:-1] * steps[1:] < -(_COMB_LEVELS**2)).astype(np.uint8)
+    # A thin line turns once, and noise is blurred away. Combing turns on row after row.
+    rows = np.ones((_COMB_ROWS, 1), np.uint8)
+    return bool(turns.size and cv2.erode(turns, rows).mean() > _COMBED_SHARE)

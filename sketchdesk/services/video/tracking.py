@@ -4,7 +4,7 @@ Showing one person twice costs the user a click. Joining two people would mix th
 query, so every doubt splits a track.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -26,18 +26,22 @@ from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.models.registry import main_model
 
 LOOK_SECONDS = 0.2
-MOST_PEOPLE = 200
+MOST_PEOPLE, MOST_MOMENTS = 200, 8
 
 _DETECT_SECONDS, _LOST_SECONDS = 0.55, 1.3
 _VIEW_SIDES = (128, 800)
 """The detector sees eye gaps of 7 to 44 pixels: at 1080p these views cover 17 to 660."""
 _SURE_LOGIT = 5.0
-_MOST_MOMENTS, _APART_SECONDS = 8, 0.35
+_APART_SECONDS = 0.35
 _FARTHEST = 5.0
 """In face sizes, between two sightings of a track."""
-# Among 60 people in one studio (London set), two strangers' small crops correlate at most 0.94,
-# and their templates at most 0.69. One person, neutral and then smiling, gives 0.8.
-_UNCHANGED, _SAME_TRACK, _SAME_PERSON = 0.95, 0.7, 0.8
+# Of `Sighting.likeness`. A man who talks, turns and shouts scores 0.4 to 0.9 from one look to the
+# next. Strangers in one studio reach 0.4 (London set) and, once in a hundred, 0.54 (CUHK).
+_SAME_TRACK, _SAME_QUERY, _SAME_PERSON = 0.38, 0.55, 0.62
+_CHANGE_COST = 0.5
+_LEAST_STEADY, _MOST_CHANGE = 0.9, 0.2
+"""Within both, the face plainly has not changed, and no template is made."""
+_HEAD = np.s_[12:148, 28:108]
 _SMALL = HEAD.scaled(0.25)
 _INNER_FACE = np.s_[10:34, 7:27]
 _ENOUGH_SIZE, _USUAL_TURN = 60, 0.3
@@ -62,6 +66,7 @@ class Sighting:
         grey = cv2.cvtColor(self.portrait, cv2.COLOR_RGB2GRAY)
         inner = align(grey, self._points, _SMALL)[_INNER_FACE].ravel().astype(np.float32)
         self.look: Vector = unit_length(inner - inner.mean())
+        self._colours = cv2.resize(self.portrait[_HEAD], (5, 9), interpolation=cv2.INTER_AREA) / 1
         quality = (
             min(face_size(face.points), _ENOUGH_SIZE) ** 0.5
             * sharpness(grey)
@@ -74,54 +79,79 @@ class Sighting:
     def template(self) -> Vector:
         return unit_length(main_model().template(self.portrait, self._points).astype(np.float32))
 
+    def change(self, other: "Sighting") -> float:
+        """Of the head's colours, against their own contrast, which is low at night."""
+        contrast = np.abs(self._colours - self._colours.mean()).mean() + 1
+        return float(np.abs(self._colours - other._colours).mean() / contrast)
 
-@dataclass(eq=False)
-class Track:
+    def likeness(self, other: "Sighting") -> float:
+        """One camera keeps a person's hair and skin alike, whatever their expression does."""
+        return float(self.template @ other.template) - _CHANGE_COST * self.change(other)
+
+    def likeness_after(self, before: "Sighting") -> float:
+        is_steady = self.look @ before.look >= _LEAST_STEADY and self.change(before) <= _MOST_CHANGE
+        return 1.0 if is_steady else self.likeness(before)
+
+
+@dataclass(frozen=True, eq=False)
+class Tracked:
+    """One person, as far as the tracker can tell."""
+
     best: Sighting
-    checked: Sighting
-    """The latest sighting that was compared by its template."""
-    last: Moment
     spans: list[tuple[float, float]]
-    moments: list[Moment] = field(default_factory=list)
-    """The best few, some way apart, the best first."""
-    speed: Points = field(default_factory=lambda: np.zeros(2))
+    moments: list[Moment]
+
+    def overlaps(self, other: "Tracked") -> bool:
+        return any(a <= d and c <= b for a, b in self.spans for c, d in other.spans)
+
+
+class Track:
+    """A face that is being followed."""
+
+    def __init__(self, first: Sighting) -> None:
+        self.latest, self.start = first, first.moment.seconds
+        self._best, self._speed, self._is_sure = {first.moment: first}, np.zeros(2), True
+
+    @property
+    def last(self) -> Moment:
+        return self.latest.moment
 
     def expected(self, seconds: float) -> Points:
-        return self.last.points + self.speed * (seconds - self.last.seconds)
+        return self.last.points + self._speed * (seconds - self.last.seconds)
 
-    def continues_with(self, sighting: Sighting) -> bool:
-        if self.checked.look @ sighting.look >= _UNCHANGED:
-            return True
-        if is_same := self.checked.template @ sighting.template >= _SAME_TRACK:
-            self.checked = sighting
-        return bool(is_same)
+    def follow(self, sighting: Sighting, likeness: float) -> None:
+        # A shout or a blink is sharp, but unlike the frame before it.
+        steady = max(float(sighting.look @ self.latest.look), 0) / _LEAST_STEADY
+        now = sighting.moment = replace(
+            sighting.moment, quality=sighting.moment.quality * steady**2
+        )
+        self._speed = (now.points - self.last.points).mean(axis=0) / (
+            now.seconds - self.last.seconds
+        )
+        self.latest, self._is_sure = sighting, self._is_sure and likeness >= _SAME_PERSON
+        known = self._best | {now: sighting}
+        self._best = {one: known[one] for one in best_apart(list(known), MOST_MOMENTS)}
 
-    def follow(self, sighting: Sighting) -> None:
-        moment = sighting.moment
-        moved = (moment.points - self.last.points).mean(axis=0)
-        self.speed, self.last = moved / (moment.seconds - self.last.seconds), moment
-        self.spans[-1] = self.spans[-1][0], moment.seconds
-        self.keep(sighting, [moment])
-
-    def keep(self, sighting: Sighting, moments: list[Moment]) -> None:
-        self.best = max(self.best, sighting, key=lambda one: one.moment.quality)
-        self.moments = best_apart([*self.moments, *moments], _MOST_MOMENTS)
-
-    def overlaps(self, other: "Track") -> bool:
-        return any(a <= d and c <= b for a, b in self.spans for c, d in other.spans)
+    def ended(self) -> Tracked:
+        """After a doubtful step, only frames that are like the best one may share a query."""
+        best, *_ = sightings = list(self._best.values())
+        alike = (
+            one for one in sightings if self._is_sure or one.likeness_after(best) >= _SAME_QUERY
+        )
+        return Tracked(best, [(self.start, self.last.seconds)], [one.moment for one in alike])
 
 
 class Tracker:
     def __init__(self) -> None:
         self._live: list[Track] = []
-        self._people: list[Track] = []
+        self._people: list[Tracked] = []
         self._detected = self._looked = -np.inf
         self.dropped = 0
         """People beyond MOST_PEOPLE, whose faces were the poorest."""
 
     def look(self, still: Still) -> None:
         now, grey = still.seconds, _grey_field(still)
-        for track in [one for one in self._live if now - one.last.seconds > _LOST_SECONDS]:
+        for track in [one for one in self._live if self._looked - one.last.seconds > _LOST_SECONDS]:
             self._close(track)
         # Following a face is ten times cheaper than detecting, so that waits until one is lost.
         in_view = [one for one in self._live if one.last.seconds == self._looked]
@@ -131,11 +161,11 @@ class Tracker:
         self._looked = now
         self._assign([Sighting(still, face) for face in faces], now)
 
-    def people(self) -> list[Track]:
+    def people(self) -> list[Tracked]:
         """In the order in which they appear."""
         for track in list(self._live):
             self._close(track)
-        return sorted(self._people, key=lambda one: (one.spans[0], one.last.points[0, 0]))
+        return sorted(self._people, key=lambda one: (one.spans[0][0], one.moments[0].points[0, 0]))
 
     def _assign(self, sightings: list[Sighting], now: float) -> None:
         pairs = [
@@ -144,26 +174,32 @@ class Tracker:
             for one in sightings
         ]
         for distance, track, one in sorted(pairs, key=lambda pair: pair[0]):
-            is_free = one in sightings and track.last.seconds < now
-            if is_free and distance < _FARTHEST and track.continues_with(one):
-                track.follow(one)
+            is_free = one in sightings and track.last.seconds < now and distance < _FARTHEST
+            if is_free and (likeness := one.likeness_after(track.latest)) >= _SAME_TRACK:
+                track.follow(one, likeness)
                 sightings.remove(one)
-        self._live += [Track(one, one, one.moment, [(now, now)], [one.moment]) for one in sightings]
+                # One odd frame of this very face, such as a shout, is not another person.
+                self._live = [
+                    other
+                    for other in self._live
+                    if not track.start < other.start == other.last.seconds < now
+                    or _distance(other.last.points, one.moment.points) > 1
+                ]
+        self._live += map(Track, sightings)
 
     def _close(self, track: Track) -> None:
         self._live.remove(track)
-        likeness = {
-            one: float(one.best.template @ track.best.template)
-            for one in self._people
-            if not one.overlaps(track)
-        }
-        nearest = max(likeness, key=likeness.__getitem__, default=None)
-        if nearest and likeness[nearest] >= _SAME_PERSON:
-            nearest.spans = sorted(nearest.spans + track.spans)
-            nearest.keep(track.best, track.moments)
-            return
-        track.checked = track.best
-        self._people.append(track)
+        person = track.ended()
+        apart = (one for one in self._people if not one.overlaps(person))
+        nearest = max(apart, key=lambda one: one.best.likeness(person.best), default=None)
+        if nearest and nearest.best.likeness(person.best) >= _SAME_PERSON:
+            self._people.remove(nearest)
+            person = Tracked(
+                max(nearest.best, person.best, key=lambda one: one.moment.quality),
+                sorted(nearest.spans + person.spans),
+                best_apart(nearest.moments + person.moments, MOST_MOMENTS),
+            )
+        self._people.append(person)
         if len(self._people) > MOST_PEOPLE:
             self._people.remove(min(self._people, key=lambda one: one.best.moment.quality))
             self.dropped += 1

@@ -17,13 +17,14 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, head_of, printable, replacing
 from sketchdesk.core.parallel import one_blas_thread, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.queries import MOST_TILES, Tile, VideoFrame
+from sketchdesk.core.queries import Tile, VideoFrame
 from sketchdesk.core.words import clock, counted
 from sketchdesk.imaging.alignment import face_size
 from sketchdesk.intake.video import Still, VideoFile, is_combed, is_video, one_field
 from sketchdesk.services.faces.probes import open_tile, tile_from_bytes
 from sketchdesk.services.video.tracking import (
     LOOK_SECONDS,
+    MOST_MOMENTS,
     MOST_PEOPLE,
     Moment,
     Tracker,
@@ -100,8 +101,8 @@ class Video:
         return side_by_side(lambda one: self.tile(self.still(one.seconds), one.points), moments)
 
     def best_moments(self, *people: int, count: int = BEST_FRAMES) -> list[Moment]:
-        if not 1 <= count <= MOST_TILES:
-            raise InputError(f"a query takes from 1 to {MOST_TILES} frames")
+        if not 1 <= count <= MOST_MOMENTS:
+            raise InputError(f"ask for 1 to {MOST_MOMENTS} best frames; add others by their time")
         known = {one.number: one for one in self.people()}
         if not known:
             raise InputError(f"{self.name}: no face found")

@@ -138,3 +138,9 @@ def test_memory_does_not_grow_with_the_length(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < peaks[1] + 3 * frame.nbytes
+
+
+def test_sensor_noise_and_thin_lines_are_not_taken_for_combing():
+    grey = cv2.cvtColor(portraits.photo(7).pixels, cv2.COLOR_RGB2GRAY)
+    grey[::8] = 0
+    assert not reading.is_combed(grey + np.random.default_rng(0).normal(0, 12, grey.shape))
