@@ -20,6 +20,7 @@ from sketchdesk.store.casework.cases import CaseTable
 from sketchdesk.store.casework.reviews import ReviewTable
 from sketchdesk.store.casework.runs import RunTable
 from sketchdesk.store.casework.sought import SoughtTable
+from sketchdesk.store.composites import CompositeTable
 from sketchdesk.store.database import Row
 from sketchdesk.store.gallery.people import PeopleTable
 from sketchdesk.store.gallery.photos import PhotoTable
@@ -62,6 +63,7 @@ class Store:
         self.cases, self.sought = CaseTable(self.db), SoughtTable(self.db)
         self.runs, self.reviews = RunTable(self.db, self.audit), ReviewTable(self.db, self.audit)
         self.candidates = CandidateTable(self.db, self.photos)
+        self.composites = CompositeTable(self.db, self.audit)
         self.originals = Originals(folder)
         self.outputs = Outputs(self.db, self.audit, self.salted)
         self.thumbnails = RowFile(folder / "thumbnails.bin", THUMBNAIL_BYTES)

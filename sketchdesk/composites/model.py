@@ -1,0 +1,137 @@
+"""The face model: every face is the average of many people plus a small share of each of them.
+
+A face's code is a few dozen numbers, each with a spread of 1 among the gallery's people.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchdesk.composites.frame import HALF, REFERENCE, blur
+from sketchdesk.composites.samples import Sample, learned_area
+from sketchdesk.core.arrays import Matrix, Points, Vector
+
+# Chosen with a simulated witness on cufsf/train: see docs/composites.md.
+_SHAPES, _TEXTURES, _CODE = 24, 40, 32
+_PEOPLE_PER_NUMBER = 4
+"""With fewer people to each number of the code, a number would describe one person."""
+_MOST_LEVERAGE = 1.6
+"""Nobody decides the code more than this many times the average person does."""
+MOST_SHARE = 0.15
+"""Of one person in any face."""
+LEAST_GROUP = 15
+"""An average of fewer people is mixed with the others'."""
+_PROBE_STEP = 2.5
+_SHAPE, _TRAITS = slice(0, REFERENCE.size), slice(REFERENCE.size, REFERENCE.size + 3)
+_TEXTURE = slice(_TRAITS.stop, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """A bare face, ready to be painted. The fields are those of a Sample."""
+
+    shape: Points
+    traits: Vector
+    texture: Matrix
+
+    @classmethod
+    def unpacked(cls, rows: Matrix) -> list["Head"]:
+        """The reverse of `row_of`, for any number of rows."""
+        return [
+            cls(row[_SHAPE].reshape(-1, 2), row[_TRAITS], row[_TEXTURE].reshape(HALF))
+            for row in rows.reshape(-1, _TEXTURE.start + HALF[0] * HALF[1])
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """With the same photos it gives the same model, and without them it gives no face."""
+
+    shares: Matrix
+    """(people, 1 + code): each person's share in the average face, and per unit of the code."""
+    salience: Vector
+    """How much a unit of each number changes who the face seems to be. Its mean is 1."""
+
+
+class FaceModel:
+    def __init__(self, rows: Matrix, recipe: Recipe) -> None:
+        self.recipe = recipe
+        mean = rows.mean(axis=0)
+        blends = recipe.shares.T.astype(np.float32) @ (rows - mean)
+        self._average, self._axes = mean + blends[0], blends[1:]
+
+    def heads(self, codes: Matrix) -> list[Head]:
+        return Head.unpacked(self._average + np.asarray(codes, np.float32) @ self._axes)
+
+    def guarded(self, codes: Matrix) -> Matrix:
+        """The nearest codes in whose faces nobody has more than MOST_SHARE."""
+        average, axes = self.recipe.shares[:, 0], self.recipe.shares[:, 1:]
+        codes = np.array(codes, float)
+        for code in codes:
+            for _ in range(len(axes)):
+                excess = average + axes @ code - MOST_SHARE
+                if excess[most := excess.argmax()] <= 0:
+                    break
+                code[:] -= axes[most] * (excess[most] + 0.01) / (axes[most] @ axes[most])
+        return codes
+
+
+def row_of(face: Head | Sample) -> Vector:
+    return np.concatenate([face.shape.ravel(), face.traits, face.texture.ravel()], dtype=np.float32)
+
+
+def first_recipe(rows: Matrix, poses: Matrix, groups: Vector) -> Recipe:
+    """The main ways in which shapes and skins differ, at one calm pose and within group 0."""
+    count = len(rows)
+    others = [groups == group for group in np.unique(groups) if group]
+    calm = np.median(poses, axis=0)
+    calm[[0, 3]] = np.percentile(poses[:, [0, 3]], 15, axis=0)
+    known = np.column_stack([np.ones(count), poses - calm, *others])
+    wanted = np.zeros(known.shape[1])
+    wanted[0] = 1
+    lacking = max(1 - np.count_nonzero(groups == 0) / LEAST_GROUP, 0)
+    if others:
+        wanted[-len(others) :] = lacking * np.sum(others, axis=1) / np.count_nonzero(groups)
+    solver = np.linalg.pinv(known, rtol=1e-4)
+    rest = np.eye(count) - known @ solver
+
+    area = learned_area()[::2, : HALF[1] : 2]
+    skins = np.array(
+        [(blur(row.reshape(HALF), 1)[::2, ::2] * area).ravel() for row in rows[:, _TEXTURE]]
+    )
+    share = min(count / _PEOPLE_PER_NUMBER / _CODE, 1)
+    blocks = [(rows[:, _SHAPE], _SHAPES), (skins, _TEXTURES), (rows[:, _TRAITS][:, :1], 1)]
+    axes = np.hstack(
+        [_components(block, rest, int(np.ceil(most * share))) for block, most in blocks]
+    )
+    axes = np.linalg.qr(axes)[0] / np.sqrt(count)
+    return Recipe(np.column_stack([wanted @ solver, axes]), np.ones(axes.shape[1]))
+
+
+def _components(block: Matrix, rest: Matrix, count: int) -> Matrix:
+    """Principal components as shares of people, with whoever would own one held back."""
+    centred = block - block.mean(axis=0)
+    gram, weights = rest @ (centred @ centred.T) @ rest, np.ones(len(block))
+    for _ in range(4):
+        axes = np.linalg.eigh(gram * np.outer(weights, weights))[1][:, -count:]
+        leverage = np.square(axes).sum(axis=1) * len(block) / count
+        if count > 1:
+            weights *= np.minimum(_MOST_LEVERAGE / (leverage + 1e-9), 1) ** 0.4
+    return np.asarray(rest @ axes)
+
+
+def probes_of(recipe: Recipe) -> Matrix:
+    """Codes of the faces whose templates `for_identity` needs."""
+    size = len(recipe.salience)
+    return np.vstack([np.eye(size), -np.ones(size) / np.sqrt(size)]) * _PROBE_STEP
+
+
+def for_identity(recipe: Recipe, templates: Matrix) -> Recipe:
+    """Keep the changes that make a face another person's, and drop those of light and noise."""
+    codes = probes_of(recipe)
+    slopes = np.linalg.lstsq(codes - codes.mean(axis=0), templates - templates.mean(axis=0))[0]
+    axes, strengths, _ = np.linalg.svd(slopes, full_matrices=False)
+    size = min(_CODE, len(recipe.shares) // _PEOPLE_PER_NUMBER)
+    salience = strengths[:size] ** 2
+    shares = np.column_stack([recipe.shares[:, 0], recipe.shares[:, 1:] @ axes[:, :size]])
+    return replace(recipe, shares=shares, salience=salience / salience.mean())

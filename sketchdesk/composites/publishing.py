@@ -1,0 +1,73 @@
+"""A finished composite as a file, and a screen as one picture."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import cv2
+import numpy as np
+
+from sketchdesk.composites.frame import SIZE, blur
+from sketchdesk.composites.model import Head
+from sketchdesk.composites.painting import paint
+from sketchdesk.core.arrays import Pixels, Points
+from sketchdesk.core.composites import Looks
+from sketchdesk.imaging.alignment import transform, warp
+from sketchdesk.imaging.composite_files import encode_composite
+from sketchdesk.imaging.sketching import pencil
+
+Style: TypeAlias = Literal["photo", "pencil"]
+COLUMNS = 6
+CAPTION = "Made from a witness's memory. Not a photograph."
+_BASELINE_SCALE, _BULLETIN_SCALE = 0.6, 2
+
+
+def screen_picture(faces: Sequence[Pixels]) -> Pixels:
+    return np.vstack([np.hstack(faces[at : at + COLUMNS]) for at in range(0, len(faces), COLUMNS)])
+
+
+def composite_file(heads: Sequence[Head], looks: Looks, kind: str, bulletin: Style | None) -> bytes:
+    """`heads` are the composite's and then its baseline's. A bulletin is larger, and captioned."""
+    faces = [paint(heads[0], looks), *map(paint, heads[1:])]
+    if bulletin:
+        faces = [_scaled(face, _BULLETIN_SCALE) for face in faces]
+    if bulletin == "pencil":
+        faces = [(_drawn(pixels), points) for pixels, points in faces]
+    baseline = [_scaled(face, _BASELINE_SCALE * SIZE[0] / face[0].shape[1]) for face in faces[1:]]
+    pixels, points = faces[0]
+    unchosen = () if looks.hair else ("hair",)
+    return encode_composite(
+        (_captioned(pixels) if bulletin else pixels, points), unchosen, baseline, kind
+    )
+
+
+def _scaled(face: tuple[Pixels, Points], scale: float) -> tuple[Pixels, Points]:
+    pixels, points = face
+    move = np.column_stack([np.eye(2) * scale, np.full(2, (scale - 1) / 2)])
+    size = round(pixels.shape[1] * scale), round(pixels.shape[0] * scale)
+    resized = (
+        warp(pixels, move, size)
+        if scale < 1
+        else cv2.resize(pixels, size, interpolation=cv2.INTER_LANCZOS4)
+    )
+    return resized, transform(move, points)
+
+
+def _drawn(pixels: Pixels) -> Pixels:
+    """Lines over hatched tone, on paper as light as the wall."""
+    smooth = cv2.bilateralFilter(pixels, 11, 14, 4)  # or pores would be drawn as freckles
+    rng, tone = np.random.default_rng(0), smooth.astype(np.float32) / pixels[0, 0]
+    strokes = cv2.filter2D(
+        rng.standard_normal(tone.shape, np.float32), -1, np.eye(15, dtype=np.float32)[::-1] / 4
+    )
+    shading = np.clip(0.9 - blur(tone, 1), 0, 1) ** 1.3 * (0.85 + 0.17 * strokes)
+    return np.asarray(
+        250 * np.exp(-1.5 * np.maximum(shading + 0.55 * pencil(tone, 1.3, rng) - 0.03, 0)), np.uint8
+    )
+
+
+def _captioned(pixels: Pixels) -> Pixels:
+    band = np.full((44, pixels.shape[1]), 255, np.uint8)
+    font = cv2.FONT_HERSHEY_SIMPLEX, 0.7
+    (width, _), _ = cv2.getTextSize(CAPTION, *font, 1)
+    cv2.putText(band, CAPTION, ((band.shape[1] - width) // 2, 29), *font, (0,), 1, cv2.LINE_AA)
+    return np.vstack([pixels, band])

@@ -1,0 +1,1 @@
+"""Composites that a witness builds by choosing among faces."""
