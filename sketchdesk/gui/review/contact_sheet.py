@@ -94,7 +94,7 @@ class ContactSheet(CardGrid):
 
     def in_view(self) -> range:
         """The positions of the faces that are wholly on the screen."""
-        columns, first = self.model().columnCount(), max(self.rowAt(0), 0)
+        columns, first = self.model().columnCount(), self.verticalScrollBar().value()
         rows = self.viewport().height() // self.verticalHeader().defaultSectionSize()
         return range(first * columns, min((first + rows) * columns, self.count()))
 
