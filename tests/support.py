@@ -95,3 +95,10 @@ class At:
 
 def cancel():
     raise CancelledError
+
+
+def identify(workspace, sample, people):
+    """For each person, a case with their sketch and a confirmed identification."""
+    for person in people:
+        run = workspace.search(sample.sketch_of(person), case=f"solved {person}")
+        workspace.sought.identify(workspace.sought.of_run(run.key).key, person, "DNA report")

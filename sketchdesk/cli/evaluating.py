@@ -1,6 +1,6 @@
 """`evaluate`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,15 +18,23 @@ from sketchdesk.cli.method_option import add_methods
 from sketchdesk.core.errors import NoWorkspaceError
 
 if TYPE_CHECKING:
-    from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
+    from sketchdesk.services.evaluation.results import Report
     from sketchdesk.services.workspace import Workspace
 
 
 def register(commands: Commands) -> None:
     evaluate = commands.group("evaluate", None, "measure accuracy on your own data")
     first = evaluate.add("identification", identification, "CMC, ROC and absent-person figures")
-    first.add_argument("--gallery", type=Path, required=True, metavar="DIR")
-    first.add_argument("--probes", type=Path, required=True, metavar="DIR")
+    first.add_argument("--gallery", type=Path, metavar="DIR", help="default: the enrolled people")
+    first.add_argument(
+        "--probes", type=Path, metavar="DIR", help="default: the images of identified cases"
+    )
+    first.add_argument(
+        "--table", type=Path, metavar="FILE", help="the people's details, to report by"
+    )
+    first.add_argument(
+        "--by", action="append", default=[], metavar="COLUMN", help="also report by this column"
+    )
     first.add_argument(
         "--train",
         type=Path,
@@ -47,11 +55,13 @@ def register(commands: Commands) -> None:
 
 
 @contextmanager
-def _models_of(context: Context) -> Iterator["Workspace"]:
+def _models_of(context: Context, *, needed: bool = False) -> Iterator["Workspace"]:
     """The user's workspace, for its models; or an empty one that is gone afterwards."""
     try:
         workspace = context.workspace()
     except NoWorkspaceError:
+        if needed:
+            raise
         with TemporaryDirectory() as folder, sketchdesk.Workspace(folder) as workspace:
             yield workspace
     else:
@@ -60,7 +70,7 @@ def _models_of(context: Context) -> Iterator["Workspace"]:
 
 def _finish(
     context: Context,
-    report: "IdentificationReport | RetrievalReport",
+    report: "Report",
     value: dict[str, Any],
     lines: list[str],
 ) -> int:
@@ -83,13 +93,19 @@ def _finish(
     return SOME_SKIPPED if skipped else 0
 
 
+def _ranks(rates: Mapping[int, object]) -> dict[str, object]:
+    return {f"rank_{rank}": rate for rank, rate in rates.items()}
+
+
 def identification(context: Context) -> int:
     args, methods = context.args, context.args.method or ["auto"]
-    with _models_of(context) as workspace:
+    with _models_of(context, needed=not (args.gallery and args.probes)) as workspace:
         report = workspace.evaluate.identification(
             args.gallery,
             args.probes,
             train=args.train,
+            table=args.table,
+            by=args.by,
             methods=methods,
             person_from=args.person_from,
             progress=context.progress,
@@ -97,11 +113,17 @@ def identification(context: Context) -> int:
     results = [
         {
             "method": one.method,
-            **{f"rank_{rank}": rate for rank, rate in one.rates.items()},
+            **_ranks(one.rates),
             "true_accepts_at_0.1%": one.true_accepts,
             "absent_person_standouts": one.false_standouts,
             "right_standouts": one.true_standouts,
             "misses": report.misses[one.method],
+            "groups": [
+                {key: getattr(group, key) for key in ("column", "value", "people", "probes")}
+                | _ranks(group.rates)
+                for group in report.groups
+                if group.method == one.method
+            ],
         }
         for one in report.results
     ]
@@ -109,6 +131,7 @@ def identification(context: Context) -> int:
         f"{report.probes:,} probes, and {report.strangers:,} of absent people, "
         f"against {report.people:,} people",
         *table(*report.table()),
+        *(["", *table(*report.group_table())] if report.groups else ()),
     ]
     return _finish(context, report, {"results": results, "probes": report.probes}, lines)
 

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 def register(commands: Commands) -> None:
     parser = commands.add(
-        "train", train, "learn from solved pairs in PAIRS/photos and PAIRS/sketches"
+        "train", train, "learn from identified cases, and from PAIRS/photos and PAIRS/sketches"
     )
-    parser.add_argument("pairs", type=Path, metavar="PAIRS")
+    parser.add_argument("pairs", type=Path, nargs="?", metavar="PAIRS")
+    parser.add_argument("--no-cases", action="store_true", help="leave the identified cases out")
     add_person_from(parser, default=None)
     parser.add_argument(
         "--dry-run", action="store_true", help="show the gain, but do not adopt the model"
@@ -54,15 +55,16 @@ def _training_lines(training: "Training") -> Iterator[str]:
         for name, gain in (("Best", validation.best), ("MCCA", validation.mcca)):
             if gain:
                 rates = f"{gain.before:.1%} untrained, {gain.after:.1%} trained"
-                yield f"    {name}: first place {rates}"
-        yield f"    Cross-validated by person, among {validation.gallery_people} people at a time."
+                people = gain.people or validation.gallery_people
+                yield f"    {name}: first place {rates}, among {people:,} people"
+        yield "    Measured on people who were kept out of the training."
     yield f"    {training.verdict}"
 
 
 def train(context: Context) -> int:
-    args, workspace = context.args, context.workspace(create=True)
+    args, workspace = context.args, context.workspace(create=bool(context.args.pairs))
     trial = workspace.trainings.trial(
-        args.pairs, person_from=args.person_from, progress=context.progress
+        args.pairs, cases=not args.no_cases, person_from=args.person_from, progress=context.progress
     )
     training = (
         trial.training if args.dry_run else workspace.trainings.adopt(trial, context.progress)

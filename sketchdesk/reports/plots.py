@@ -118,7 +118,7 @@ class _Drawing:
         self._draw.text((x * _SMOOTHING, y * _SMOOTHING), text, "#222222", font, anchor)
 
 
-def _dashes(points: Sequence[tuple[float, float]]) -> list[Sequence[tuple[float, float]]]:
+def _dashes(points: Sequence[tuple[float, float]]) -> Sequence[Sequence[tuple[float, float]]]:
     x, y = np.transpose(points)
     run = np.r_[0, np.hypot(np.diff(x), np.diff(y)).cumsum()]
     ends = np.arange(0, run[-1] + _DASH, _DASH)

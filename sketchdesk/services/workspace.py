@@ -57,18 +57,18 @@ class Workspace:
         self._store = store = Store(
             Path(folder).expanduser() if folder else default_workspace(), create=create
         )
-        self._matcher = matcher = ModelSet(store)
+        self.cases, self.reviews = Cases(store), Reviews(store)
+        self.sought = PeopleSought(store, self.cases)
+        self._matcher = matcher = ModelSet(store, self.sought.identified)
         self.folder, self.builtin_model = store.folder, main_model().id
         self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
         self.imports = Imports(store, self._maintain_after_import)
-        self.cases, self.reviews = Cases(store), Reviews(store)
-        self.sought = PeopleSought(store, self.cases)
         self.searching = Searching(store, matcher, self.cases, self.sought)
         self.links = CaseLinks(store, matcher, self.cases, self.sought)
         self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
         self.exports = Exports(store, self.cases, self.gallery)
         self.models, self.trainings = matcher.identity, matcher.trainings
-        self.evaluate = Evaluating(matcher)
+        self.evaluate = Evaluating(store, matcher)
         self.expungement = Expungement(store, matcher.identity)
         self.expungement.finish()
 
@@ -203,11 +203,17 @@ class Workspace:
         return search_deeper(self.sought.short_lists(sought), self.cases, self.searching, progress)
 
     def train(
-        self, pairs: PathLike, *, person_from: PersonFrom | None = None, progress: Progress = SILENT
+        self,
+        pairs: PathLike | None = None,
+        *,
+        cases: bool = True,
+        person_from: PersonFrom | None = None,
+        progress: Progress = SILENT,
     ) -> Training:
-        """Learn from solved pairs and adopt the result. `trainings.trial` looks before adopting."""
+        """Learn from identified cases and a folder of pairs. `trainings.trial` does not adopt."""
         return self.trainings.adopt(
-            self.trainings.trial(pairs, person_from=person_from, progress=progress)
+            self.trainings.trial(pairs, cases=cases, person_from=person_from, progress=progress),
+            progress,
         )
 
     def likely_duplicates(self, progress: Progress = SILENT) -> list[Suggestion]:

@@ -13,6 +13,7 @@ from sketchdesk.services.models.training import Training
 from tests.gui.actions import click, control, drop_files, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 from tests.networks import dlib_file, write_identity_model
+from tests.support import identify
 
 
 @pytest.fixture
@@ -246,3 +247,19 @@ def test_dlibs_file_is_chosen_and_the_offer_then_goes(page, press, tmp_path, mon
     press("Choose dlib's file")
     assert rows_of(page, "Models")[1][0] == "dlib"
     qtbot.waitUntil(offer.isHidden)
+
+
+def test_identified_cases_are_evaluated_and_learned_from(page, press, workspace, sample):
+    identify(workspace, sample, ["001", "002", "003"])
+    click(page, "Use the enrolled gallery")
+    click(page, "Use the identified cases as probes")
+    press("Run evaluation")
+    assert "3 probes against 24 people" in shown_text(page)
+    open_tab(page, "Results", "Groups")
+    assert [row[1:4] for row in rows_of(page, "Groups")][:2] == [
+        ["sex", "F", "1"],
+        ["sex", "M", "2"],
+    ]
+    open_tab(page, "Evaluate sections", "Train")
+    press("Measure the gain")
+    assert "Not adopted yet: 3 pairs of 3 people" in shown_text(page)

@@ -9,7 +9,7 @@ from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel
 from sketchdesk.gui.evaluate.measure_form import MeasureForm
 from sketchdesk.gui.session import Session
-from sketchdesk.services.evaluation.charts import Report
+from sketchdesk.services.evaluation.results import Report
 
 
 class MeasureTab(QWidget):
@@ -21,8 +21,8 @@ class MeasureTab(QWidget):
         self._run.setToolTip("Ctrl+Enter")
         self._empty = EmptyState(
             "How well does it work on your own images?",
-            "Choose a folder of photos and a folder of sketches of the same people, such as those "
-            "of solved cases, and run the evaluation.\nNothing is enrolled or kept.",
+            "Choose a gallery, and sketches of people who are in it: a folder, or the cases with "
+            "a confirmed identification.\nNothing is enrolled or kept.",
         )
         self._results: QWidget | None = None
         self._right = column(self._notice, self._empty)

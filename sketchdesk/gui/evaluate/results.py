@@ -15,8 +15,8 @@ from sketchdesk.gui.evaluate.headings import IDENTIFICATION_TIPS, RETRIEVAL_TIPS
 from sketchdesk.gui.evaluate.misses import Misses
 from sketchdesk.gui.jobs import Jobs
 from sketchdesk.matching.methods.registry import METHODS
-from sketchdesk.services.evaluation.charts import Report, charts_of, save_charts
-from sketchdesk.services.evaluation.evaluating import IdentificationReport
+from sketchdesk.services.evaluation.charts import charts_of, save_charts
+from sketchdesk.services.evaluation.results import IdentificationReport, Report
 
 _HEADING_WIDTH = 17
 _INTERVALS = "Percentages, with 95% intervals over people."
@@ -42,12 +42,19 @@ def _explanation(report: Report) -> str:
     return " ".join([_INTERVALS, *standouts])
 
 
-def _figures(report: Report) -> TextTable:
-    header, rows = report.table()
-    table = TextTable("Figures", *(fill(title.capitalize(), _HEADING_WIDTH) for title in header))
-    identifying = isinstance(report, IdentificationReport)
-    table.explain_columns(IDENTIFICATION_TIPS if identifying else RETRIEVAL_TIPS)
+def _table(name: str, header: list[str], rows: list[list[str]]) -> TextTable:
+    titles = (fill(title[0].upper() + title[1:], _HEADING_WIDTH) for title in header)
+    table = TextTable(name, *titles)
     table.set_rows([[cell.replace(" to ", "–") for cell in cells] for cells in rows])
+    return table
+
+
+def _figures(report: Report) -> TextTable:
+    table, identifying = (
+        _table("Figures", *report.table()),
+        isinstance(report, IdentificationReport),
+    )
+    table.explain_columns(IDENTIFICATION_TIPS if identifying else RETRIEVAL_TIPS)
     return table
 
 
@@ -61,6 +68,8 @@ class Results(QWidget):
         tabs.addTab(Curves(charts_of(report)), "Curves")
         if isinstance(report, IdentificationReport):
             tabs.addTab(Misses(jobs, report.misses), "Misses")
+            if report.groups:
+                tabs.addTab(_table("Groups", *report.group_table()), "Groups")
         notes = named(QPlainTextEdit("\n".join(report.notes), readOnly=True), "Notes")
         tabs.addTab(notes, f"Notes ({len(report.notes)})")
         if report.skipped:

@@ -1,9 +1,8 @@
 """The Train tab: measure what solved pairs would gain, and only then adopt the model."""
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchdesk.core.errors import InputError
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.task import abandon_task, run_task
 from sketchdesk.gui.common.text_table import TextTable
@@ -27,7 +26,7 @@ class _TrialView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._title, self._verdict = label(role="heading", wrap=True), Notice(closable=False)
-        self._gains = TextTable("Gain", "Method", "Untrained", "Trained", "Gain")
+        self._gains = TextTable("Gain", "Method", "Untrained", "Trained", "Gain", "Among")
         self._how, self._unused_title = label(role="muted", wrap=True), label()
         self._unused = TextTable("Files not used", "Why", "File")
         layout = column(self._title, self._gains, self._how, self._verdict, self._unused_title)
@@ -48,6 +47,7 @@ class _TrialView(QWidget):
                     f"{one.before:.1%}",
                     f"{one.after:.1%}",
                     f"{100 * (one.after - one.before):+.1f} points",
+                    f"{one.people:,} people",
                 )
                 for name, one in gains(training).items()
             ]
@@ -55,8 +55,8 @@ class _TrialView(QWidget):
         self._gains.fit_height(2)
         self._gains.setVisible(validation is not None)
         self._how.setText(
-            "How often a sketch's person came first, for people kept out of the training, "
-            f"among {validation.gallery_people:,} people at a time. A larger gallery is harder."
+            "How often a sketch's person came first, for people kept out of the training. "
+            "Enrolled people are searched with them. A larger gallery is harder."
             if validation
             else "These are too few people to tell whether training helps."
         )
@@ -78,22 +78,26 @@ class TrainTab(QWidget):
         self._session, self._notice = session, Notice()
         self._trial: Trial | None = None
         self._folder, self._person = (
-            PathField("Folder of solved pairs"),
+            PathField("Folder of solved pairs", optional=True),
             person_chooser("Who is who"),
         )
         self._person.insertItem(0, "Tell people apart automatically", None)
         self._person.setCurrentIndex(0)
+        self._cases = QCheckBox("Use the cases with a confirmed identification")
+        self._cases.setChecked(True)
         self._measure = button("Measure the gain", self._start, "primary")
         self._view = _TrialView()
         self._adopt = button("Adopt this model", self._adopt_trial)
         self._discard = button("Discard", self._forget)
         self._empty = EmptyState(
             "Nothing changes until you adopt it",
-            "Choose a folder that holds two folders, photos and sketches, in which a sketch has "
-            "the name of its photo: photos/0142.jpg and sketches/0142.png. Then measure the gain.",
+            "Each identified case gives its sketches and the person's photo. You can add a folder "
+            "that holds two folders, photos and sketches, in which a sketch has the name of its "
+            "photo: photos/0142.jpg and sketches/0142.png. Then measure the gain.",
         )
         form = column(
             label("Learn from your solved cases", "heading"),
+            self._cases,
             self._folder,
             row(self._person, None, self._measure),
             self._notice,
@@ -110,11 +114,8 @@ class TrainTab(QWidget):
 
     @Slot()
     def _start(self) -> None:
-        try:
-            folder, person = self._folder.required(), self._person.currentData()
-        except InputError as error:
-            self._notice.fail(str(error))
-            return
+        folder, person = self._folder.path(), self._person.currentData()
+        cases = self._cases.isChecked()
         trainings = self._session.workspace.trainings
         self._show(None)
         run_task(
@@ -122,7 +123,9 @@ class TrainTab(QWidget):
             self._measure,
             self._notice,
             "Measuring the gain",
-            lambda progress: trainings.trial(folder, person_from=person, progress=progress),
+            lambda progress: trainings.trial(
+                folder, cases=cases, person_from=person, progress=progress
+            ),
             self._show,
         )
 

@@ -17,9 +17,7 @@ from sketchdesk.reports.plots import (
     write_chart_png,
     write_table_csv,
 )
-from sketchdesk.services.evaluation.evaluating import IdentificationReport, RetrievalReport
-
-Report = IdentificationReport | RetrievalReport
+from sketchdesk.services.evaluation.results import IdentificationReport, Report
 
 
 def charts_of(report: Report) -> list[Chart]:
@@ -42,9 +40,11 @@ def charts_of(report: Report) -> list[Chart]:
 
 
 def save_charts(report: Report, folder: str | Path) -> None:
-    """A PNG and a CSV file for each chart, and the table as figures.csv."""
+    """A PNG and a CSV file for each chart, and the tables as figures.csv and groups.csv."""
     folder, charts = Path(folder), charts_of(report)
     tables = {"figures": report.table()}
+    if isinstance(report, IdentificationReport) and report.groups:
+        tables["groups"] = report.group_table()
     folder.mkdir(parents=True, exist_ok=True)
     for name in tables:
         FIGURES_CSV.check_place(folder / f"{name}.csv")

@@ -185,19 +185,3 @@ class FolderGallery:
         if points is None:
             return None, [], problem
         return points, [one.template(pixels, points) for one in self._models], None
-
-
-def distinct_probes(
-    files: Sequence[SourceFile], mates: Collection[str]
-) -> tuple[list[SourceFile], list[str]]:
-    """Without copies, since one under another name would pass for a stranger; and their notes."""
-
-    def digest(file: SourceFile) -> str:
-        try:
-            return sha256(read_file(file.path))
-        except InputError:
-            return ""
-
-    copies = copies_among([(digest(file), file.person) for file in files], mates)
-    notes = [copy_note(files[row].label, files[own].label) for row, own in copies.items()]
-    return [file for row, file in enumerate(files) if row not in copies], notes

@@ -1,7 +1,7 @@
 """The models that a workspace searches with, loaded and kept in step with its gallery."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +14,7 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.words import counted
 from sketchdesk.evaluation.calibration import calibrate
-from sketchdesk.evaluation.cross_validation import Pair, pair_templates
+from sketchdesk.evaluation.cross_validation import Pair, Strangers, pair_templates
 from sketchdesk.imaging.alignment import align
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.matching.channels import Channel, FaceModel, Faces, crop_of
@@ -28,6 +28,7 @@ from sketchdesk.services.models.added_networks import AddedModel, AddedNetworks
 from sketchdesk.services.models.descriptions import saved_rows
 from sketchdesk.services.models.ensembles import Ensembles
 from sketchdesk.services.models.indexing import Index, waiting_for
+from sketchdesk.services.models.pairs import SolvedCase
 from sketchdesk.services.models.stored_faces import StoredFaces
 from sketchdesk.services.models.training import Training, Trainings
 from sketchdesk.store.folder import Store
@@ -51,11 +52,11 @@ class Models:
 
 
 class ModelSet:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, cases: Callable[[], Sequence[SolvedCase]] = tuple) -> None:
         self._store, self._ensembles = store, Ensembles(store)
         self.identity, self.trainings = (
             AddedNetworks(store, self.maintain),
-            Trainings(store, self.maintain),
+            Trainings(store, cases, self._strangers, self.maintain),
         )
         self.index = Index(store, self._face_models)
         self._calibrating, self._validating = threading.Lock(), threading.Lock()
@@ -117,6 +118,18 @@ class ModelSet:
             models.versions,
             models.notes,
         )
+
+    def _strangers(self, pairs: Sequence[Pair], progress: Progress) -> Strangers:
+        """One photo each of a sample of the enrolled people, without those of the pairs."""
+        store, main = self._store, main_model()
+        self._complete_main(progress)
+        faces = self.faces([main], enrolled_mask(store.db))
+        paired = [store.people.key_if_known(one.person) or 0 for one in pairs]
+        paired += [row["person"] for one in pairs for row in store.photos.with_hash(one.photo_hash)]
+        keys, owners = faces.with_siblings(faces.cohort())
+        people, firsts = np.unique(owners, return_index=True)
+        keys = np.random.default_rng(0).permutation(keys[firsts][~np.isin(people, paired)])
+        return Strangers(faces.templates(main.id, keys), lambda row: crop_of(faces, int(keys[row])))
 
     def _solved(self) -> TrainingSet | None:
         training = self.trainings.active()
@@ -180,7 +193,7 @@ class ModelSet:
 
     def template_files(self) -> list[TemplateFiles]:
         """Of every model in use, reached without loading any."""
-        return [self._store.templates(one) for one in (main_model(), *self.identity.all())]
+        return [self._store.templates(main_model()), *map(self.identity.files, self.identity.all())]
 
     def forget_faces(self) -> None:
         """For an expungement's transaction: a calibration holds an average of faces."""

@@ -1,20 +1,38 @@
-"""An agency's solved cases: PAIRS/photos and PAIRS/sketches, paired by path."""
+"""An agency's solved cases: confirmed identifications, and PAIRS/photos with PAIRS/sketches."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
 from sketchdesk.core.notes import Note
 from sketchdesk.core.parallel import collect
+from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
+from sketchdesk.core.queries import Tile
 from sketchdesk.evaluation.cross_validation import Pair
+from sketchdesk.imaging.alignment import align
+from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.intake.files.folders import PersonFrom, SourceFile
 from sketchdesk.services.faces.folders import list_files
 from sketchdesk.services.faces.probes import examine, open_tile
+from sketchdesk.services.faces.stored import stored_face
+from sketchdesk.store.folder import Store
 
 MOST_PAIRS = 2000
+
+
+class SolvedCase(Protocol):
+    """The images of a person sought, with their bytes, and who that proved to be."""
+
+    @property
+    def person(self) -> Person: ...
+
+    @property
+    def tiles(self) -> Sequence[Tile]: ...
 
 
 @dataclass(frozen=True)
@@ -66,6 +84,37 @@ def read_pairs(folder: Path, person_from: PersonFrom | None, progress: Progress)
             "needs its photo's name"
         )
     return SolvedPairs(pairs, (*notes, *(one for one in results if isinstance(one, Note))))
+
+
+def pairs_of_cases(store: Store, cases: Sequence[SolvedCase], progress: Progress) -> SolvedPairs:
+    """Each sketch, as the examiner corrected it, with the person's first enrolled photo."""
+
+    def read(given: tuple[Person, Tile]) -> Pair | Note | None:
+        person, tile = given
+        try:
+            probe = examine(tile).probe()
+        except InputError as error:
+            return Note(tile.name, str(error))
+        if probe.kind != "sketch":
+            return None
+        for photo in person.photos:
+            if face := stored_face(store, store.photos.row(photo.key)):
+                crop = align(to_grey(face[0]), face[1])
+                return Pair(person.id, crop, probe.crop, photo.sha256, tile.sha256)
+        return Note(tile.name, "the identified person has no enrolled photo")
+
+    # One sketch that is filed under two cases of one person counts once.
+    images = {
+        (case.person.id, tile.sha256): (case.person, tile)
+        for case in cases
+        for tile in case.tiles
+        if not tile.unlike
+    }
+    results = collect(read, list(images.values()), progress, "Reading the identified cases")
+    return SolvedPairs(
+        tuple(one for one in results if isinstance(one, Pair)),
+        tuple(one for one in results if isinstance(one, Note)),
+    )
 
 
 def _by_name(folder: Path, kind: str) -> dict[str, list[SourceFile]]:

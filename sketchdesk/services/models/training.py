@@ -1,6 +1,6 @@
 """Learning from solved pairs, and keeping every model so learned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -11,11 +11,17 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.notes import HELD_BACK, Note
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.evaluation.cross_validation import FEWEST_PEOPLE, Pair, Validation, cross_validate
+from sketchdesk.evaluation.cross_validation import (
+    FEWEST_PEOPLE,
+    Pair,
+    Strangers,
+    Validation,
+    cross_validate,
+)
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.files.folders import PersonFrom
 from sketchdesk.matching.models.registry import main_model
-from sketchdesk.services.models.pairs import SolvedPairs, read_pairs
+from sketchdesk.services.models.pairs import SolvedCase, SolvedPairs, pairs_of_cases, read_pairs
 from sketchdesk.store.audit import now
 from sketchdesk.store.folder import Store
 from sketchdesk.store.models.records import StoredPair, TrainingTable
@@ -72,32 +78,44 @@ class Trial:
 
 
 class Trainings:
-    """`after` fits what the model in use needs."""
+    """`cases` are the identified ones, `strangers` gives enrolled people who are in no pair, and
+    `after` fits what the model in use needs."""
 
-    def __init__(self, store: Store, after: Callable[[Progress], None]) -> None:
-        self._store, self._db, self._after = store, store.db, after
-        self._table = TrainingTable(store.db)
+    def __init__(
+        self,
+        store: Store,
+        cases: Callable[[], Sequence[SolvedCase]],
+        strangers: Callable[[Sequence[Pair], Progress], Strangers],
+        after: Callable[[Progress], None],
+    ) -> None:
+        self._store, self._db, self._table = store, store.db, TrainingTable(store.db)
+        self.cases, self._strangers, self._after = cases, strangers, after
 
     def trial(
         self,
-        folder: str | Path,
+        folder: str | Path | None = None,
         *,
+        cases: bool = True,
         person_from: PersonFrom | None = None,
         progress: Progress = SILENT,
     ) -> Trial:
-        solved = self._without_expunged(read_pairs(Path(folder), person_from, progress))
-        people = len({pair.person for pair in solved.pairs})
-        return Trial(
-            Training(
-                0,
-                now(),
-                len(solved.pairs),
-                people,
-                cross_validate(solved.pairs, progress),
-                validated_with=main_model().id,
-            ),
-            solved,
+        """Measure what a folder's pairs and the identified cases would gain. Nothing is kept."""
+        own = pairs_of_cases(self._store, self.cases() if cases else (), progress)
+        given = read_pairs(Path(folder), person_from, progress) if folder else SolvedPairs((), ())
+        # A folder may hold the sketch of a case too; twice, it would be in training and test.
+        filed = {pair.sketch_hash for pair in own.pairs}
+        pairs = *own.pairs, *(pair for pair in given.pairs if pair.sketch_hash not in filed)
+        solved = self._without_expunged(SolvedPairs(pairs, (*own.unpaired, *given.unpaired)))
+        if (people := len({pair.person for pair in solved.pairs})) < 2:
+            raise InputError(
+                "training needs sketches of at least two people: record confirmed "
+                "identifications in their cases, or choose a folder of solved pairs"
+            )
+        validation = cross_validate(solved.pairs, progress, self._strangers(solved.pairs, progress))
+        training = Training(
+            0, now(), len(solved.pairs), people, validation, validated_with=main_model().id
         )
+        return Trial(training, solved)
 
     def adopt(self, trial: Trial, progress: Progress = SILENT) -> Training:
         """Keep its aligned faces and switch to it. Ensembles are fitted from them."""
@@ -111,7 +129,9 @@ class Trainings:
 
     def validate_again(self, training: Training, progress: Progress) -> None:
         """What helped one main model may not help the next."""
-        validation = cross_validate(self.pairs(training), progress, with_mcca=False)
+        pairs = self.pairs(training)
+        strangers = self._strangers(pairs, progress)
+        validation = cross_validate(pairs, progress, strangers, with_mcca=False)
         if validation and (old := training.validation):
             validation = replace(validation, mcca=old.mcca, mcca_gains=old.mcca_gains)
         training = replace(training, validation=validation, validated_with=main_model().id)

@@ -1,13 +1,18 @@
 import shutil
 
+import numpy as np
 import pytest
 
-from sketchdesk import InputError
+from sketchdesk import Details, InputError, Policy, PolicyError
+from sketchdesk.core.people import Booking
 from sketchdesk.matching.methods.registry import (
     METHODS,
 )
+from sketchdesk.services.evaluation import sources
 from sketchdesk.services.evaluation.charts import save_charts
-from tests.support import place
+from sketchdesk.services.evaluation.groups import columns_of
+from tests.sample import PEOPLE
+from tests.support import identify, place
 
 
 @pytest.fixture
@@ -107,8 +112,82 @@ def test_retrieval_refuses_a_flat_folder(empty_workspace, sample, tmp_path):
         empty_workspace.evaluate.retrieval(folder)
 
 
-def test_testing_on_the_workspaces_own_training_pairs_is_pointed_out(empty_workspace, sample):
-    pairs = sample.pairs()
+def test_no_method_learns_from_the_people_it_is_tested_on(empty_workspace, sample):
+    def roc(**options):
+        report = empty_workspace.evaluate.identification(
+            pairs / "photos", pairs / "sketches", methods=["mcca"], **options
+        )
+        return report.results[0].roc[1].tolist(), " ".join(report.notes)
+
+    pairs = sample.pairs(range(221, 226))
+    untrained, _ = roc()
     empty_workspace.train(pairs)
-    report = empty_workspace.evaluate.identification(pairs / "photos", pairs / "sketches")
-    assert any("flatters the figures" in note for note in report.notes)
+    for figures, notes in (roc(), roc(train=pairs)):
+        assert figures == untrained
+        assert "5 of the 5 training pairs show a person who is tested here" in notes
+        assert "MCCA used pairs made from" in notes
+
+
+def grouped(report):
+    return {(one.column, one.value): (one.probes, one.rates[1].value) for one in report.groups}
+
+
+def test_the_enrolled_gallery_is_evaluated_by_recorded_sex_and_age(workspace, sample, probes):
+    enrolled = workspace.evaluate.identification(probes=probes, by=["Eyes"])
+    folder = workspace.evaluate.identification(
+        sample.photos, probes, table=sample.table, by=["eyes"]
+    )
+    assert np.array_equal(enrolled.results[0].ranks, folder.results[0].ranks, equal_nan=True)
+    assert grouped(enrolled) == grouped(folder) == {
+        ("sex", "F"): (2, 0.5), ("sex", "M"): (4, 0.75), ("age", "35 to 49"): (6, 4 / 6),
+        ("eyes", "blue"): (3, 1), ("eyes", "brown"): (2, 0.5), ("eyes", "not recorded"): (1, 0),
+    }  # fmt: skip
+    assert all(one is not None for one in enrolled.misses["auto"][1].pictures())
+    assert "7 probes from" in workspace.audit("evaluate gallery")[0].text
+    with pytest.raises(InputError, match="a value for “precinct”: choose from sex"):
+        workspace.evaluate.identification(probes=probes, by=["precinct"])
+
+
+def test_columns_of_few_values_are_reported_unasked_and_numbers_in_quarters():
+    def record(number):
+        extra = {"Camera": ("old", "Old", "new")[number % 3], "Year": str(1950 + number)}
+        return Booking(details=Details(extra=extra))
+
+    records = [*map(record, range(16)), None]
+    assert list(columns_of(records, [])) == ["camera"]
+    columns = columns_of(records, ["year"])
+    assert set(columns["camera"]) == {"Old", "new", "not recorded"}
+    assert columns["year"][3:5] == ["1950 to 1953", "1954 to 1957"]
+
+
+def test_a_large_gallery_is_sampled_with_every_mate_in_it(workspace, probes, monkeypatch):
+    monkeypatch.setattr(sources, "MOST_PEOPLE", 10)
+    report = workspace.evaluate.identification(probes=probes)
+    assert (report.people, report.probes) == (10, 6)
+    assert "a sample of 10 of the 24 enrolled people" in report.notes[-1]
+
+
+@pytest.mark.parametrize("rule", ["require_case", "forbid_sketches"])
+def test_evaluating_the_enrolled_gallery_is_under_the_policy(workspace, probes, rule):
+    workspace.policy = Policy(**{rule: True})
+    with pytest.raises(PolicyError):
+        workspace.evaluate.identification(probes=probes)
+
+
+def test_confirmed_identifications_feed_training_and_evaluation(workspace, sample):
+    for work in (workspace.train, workspace.evaluate.identification):
+        with pytest.raises(InputError, match="confirmed identification"):
+            work()
+    identify(workspace, sample, PEOPLE[:12])
+    report = workspace.evaluate.identification()
+    assert (report.people, report.probes, report.results[0].rates[10].value) == (24, 12, 1)
+    training = workspace.train()
+    # A fold's four people, and the twelve enrolled people who are in no pair.
+    assert (training.pairs, training.validation.best.people, training.validation.mcca.people) == (
+        12,
+        16,
+        16,
+    )
+    assert "12 of the 12 training pairs" in workspace.evaluate.identification().notes[0]
+    workspace.expunge("003", "court order")
+    assert workspace.trainings.active().pairs == workspace.evaluate.identification().probes == 11
