@@ -122,6 +122,8 @@ def run_lines(run: Run, flagged: Flagged = _NONE) -> Iterator[str]:
     if filters := run.query.filters.in_words():
         yield f"Filters ({'; '.join(filters)}) removed {run.filtered_out:,} people."
     yield from (run.headline, *run.notes)
+    if run.reading and not run.named and min(run.reading[0][0], run.people) > len(run.candidates):
+        yield f"This list shows {len(run.candidates):,}: use --top for more."
     for rank, cases in sorted(flagged.items()):
         yield f"Rank {rank} is flagged in another case: {', '.join(cases)}."
     several = len(run.query.tiles) > 1
@@ -212,7 +214,7 @@ def unsolved(context: Context) -> None:
 
 
 def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> int:
-    done, skipped = 0, False
+    done, skipped, has_photo = 0, False, False
     for result in results:
         if isinstance(result, Run):
             for note in () if done else result.skipped:
@@ -220,10 +222,13 @@ def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> in
             flagged = context.workspace().flagged_elsewhere(result)
             context.show(run_json(result, flagged), run_lines(result, flagged))
             done, skipped = done + 1, skipped or bool(result.skipped)
+            has_photo |= result.query.has_photo
         else:
             context.show({"query": [result.path], "error": result.error}, [])
             context.say(f"sketchdesk: {result.path}: {result.error}")
             skipped = True
+    if has_photo and (offer := context.workspace().models.offer()):
+        context.say(offer)
     return FAILED if not done else SOME_SKIPPED if skipped else 0
 
 

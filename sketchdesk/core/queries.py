@@ -65,3 +65,7 @@ class Query:
     mode: Mode = "same"
     filters: Filters = field(default_factory=Filters)
     top: int = 50
+
+    @property
+    def has_photo(self) -> bool:
+        return any(one.kind == "photo" and one.counts and not one.unlike for one in self.tiles)

@@ -31,6 +31,12 @@ def face_list(name: str) -> QListWidget:
     return faces
 
 
+def add_face(faces: QListWidget, face: QImage, text: str) -> None:
+    icon = QIcon(picture := QPixmap(face))
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint the face
+    QListWidgetItem(icon, text, faces)
+
+
 class SaveDialog(Form):
     def __init__(self, parent: QWidget, session: Session, query: Query, case: str) -> None:
         hint = f"It replaces any query of the same name in case {case}."
@@ -158,7 +164,7 @@ class UnsolvedCasesDialog(Dialog):
         for link, face in self._found:
             score = "The same picture as yours" if link.same_image else f"Score {link.score:z.2f}"
             text = f"{link.rank}. Case {link.sought.case}\n{link.sought.label}\n{score}"
-            QListWidgetItem(QIcon(QPixmap(face)), text, self._list)
+            add_face(self._list, face, text)
         self._list.setCurrentRow(0)
 
     @Slot(int)

@@ -1,8 +1,11 @@
 """The ranked candidates, and what may be said about them."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from sketchdesk.core.queries import MOST_CANDIDATES
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
@@ -16,6 +19,7 @@ from sketchdesk.gui.common.widgets import (
     loose_label,
     tip,
 )
+from sketchdesk.gui.evaluate.offer import NetworkOffer
 from sketchdesk.gui.search.state import Message, SearchState
 from sketchdesk.gui.session import Session
 
@@ -57,7 +61,7 @@ class Results(QWidget):
     def __init__(self, session: Session, state: SearchState) -> None:
         super().__init__()
         self._session, self._state = session, state
-        self._notice = Notice(closable=False)
+        self._notice, self._offer = Notice(closable=False), NetworkOffer(session)
         self._headline, self._notes = (
             label(role="heading", wrap=True),
             loose_label(role="muted", wrap=True),
@@ -80,7 +84,7 @@ class Results(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._list)
-        self.setLayout(column(self._notice, self._stack, spacing=6))
+        self.setLayout(column(self._notice, self._stack, self._offer, spacing=6))
         self.setFocusProxy(self._grid)
         state.result_changed.connect(self._follow)
         state.candidate_changed.connect(self._grid.refresh)
@@ -90,8 +94,11 @@ class Results(QWidget):
     def _follow(self) -> None:
         state, run = self._state, self._state.run
         self._notice.clear()
+        self._offer.offer(bool(run and run.query.has_photo))
         if state.slow:
-            self._headline.setText("Refreshing the results…" if run else "Searching…")
+            doing = "Refreshing the results" if run else "Searching"
+            self._headline.setText(f"{doing if state.stage in ('', 'Searching') else state.stage}…")
+            self._notes.setText("The faded list is from the search before." if run else "")
             self._stack.setCurrentWidget(self._list)
             self._grid.refresh()
         elif run and state.candidate:
@@ -120,6 +127,12 @@ class Results(QWidget):
         needed = self._notes.heightForWidth(self.width())
         self._note_area.setFixedHeight(min(needed, _NOTE_LINES * self.fontMetrics().lineSpacing()))
         self._grid.set_current(run.place(selected.rank))
+        depth = min(run.reading[0][0], MOST_CANDIDATES) if run.reading else 0
+        if min(depth, run.people) > len(run.candidates) and not (run.named or run.standout):
+            longer = partial(self._state.change_settings, top=depth)
+            self._notice.inform(
+                f"The list shows {len(run.candidates):,}.", f"Show {depth:,}", longer
+            )
         self._offer_again()
         if run.named and self._state.last_list:
             self._notice.inform("You chose this person by name.", "Back to the list", self._back)

@@ -110,8 +110,9 @@ class Searcher(QObject):
 
     @Slot()
     def _show_slow(self) -> None:
-        if self._state.searching:
-            self._state.show_slow()
+        if self._state.searching and self._job:
+            self._state.show_slow(self._job.state[0])
+            self._patience.start()
 
     @Slot()
     def _notice_gallery(self) -> None:

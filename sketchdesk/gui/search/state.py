@@ -95,6 +95,8 @@ class SearchState:
         self.run_keys: list[tuple[int, str | None]] = []
         """Each run of this query with its person sought, also those that were never shown."""
         self.searching = self.slow = False
+        self.stage = ""
+        """What a slow search is doing or waiting for."""
         self.run: Run | None = None
         self.last_list: Run | None = None
         self.message = NO_SEARCH
@@ -250,9 +252,10 @@ class SearchState:
 
     # The result
 
-    def show_slow(self) -> None:
-        self.slow = True
-        self.result_changed.emit()
+    def show_slow(self, stage: str) -> None:
+        if (self.slow, self.stage) != (True, stage):
+            self.slow, self.stage = True, stage
+            self.result_changed.emit()
 
     def show_run(self, run: Run) -> None:
         """The selection stays with a person whom the user chose, or else goes to the first."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Signal, Slot
-from PySide6.QtGui import QIcon, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QWidget
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from sketchdesk.core.arrays import Points
 from sketchdesk.core.progress import Progress
@@ -17,7 +17,7 @@ from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.pictures import Picture, to_image
 from sketchdesk.gui.common.widgets import button, column, label, named, row
-from sketchdesk.gui.search.dialogs import face_list
+from sketchdesk.gui.search.dialogs import add_face, face_list
 from sketchdesk.gui.search.state import TOO_MANY
 from sketchdesk.gui.session import Session
 from sketchdesk.gui.theme import colour
@@ -111,10 +111,12 @@ class VideoDialog(Dialog):
         self._strip.setViewMode(QListWidget.ViewMode.IconMode)
         self._strip.setMovement(QListWidget.Movement.Static)
         self._strip.setWrapping(False)
-        self._strip.setFixedHeight(self._strip.iconSize().height() + 44)
+        self._strip.setFixedHeight(self._strip.iconSize().height() + 32)
         for one in video.people():
-            text = f"Person {one.number}\n{one.in_view}\n{one.eye_gap} pixels eye to eye"
-            QListWidgetItem(QIcon(QPixmap(to_image(one.portrait))), text, self._people)
+            text = (
+                f"Person {one.number} of the video\n{one.in_view}\n{one.eye_gap} pixels eye to eye"
+            )
+            add_face(self._people, to_image(one.portrait), text)
         self._screen, self._time = _Screen(), label(role="muted")
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "Time in the video")
         self._slider.setRange(0, max(round(video.seconds / video.frame_seconds) - 1, 0))
@@ -181,7 +183,7 @@ class VideoDialog(Dialog):
     def _show_picks(self, _: None) -> None:
         self._cut = {one: self._cut[one] for one in self._picks}
         for one, (_tile, image) in self._cut.items():
-            QListWidgetItem(QIcon(QPixmap(image)), clock(one.seconds), self._strip)
+            add_face(self._strip, image, clock(one.seconds))
         self.go.setEnabled(bool(self._picks))
 
     @Slot()

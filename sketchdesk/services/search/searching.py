@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sketchdesk.core.casework import NEW_SOUGHT
+from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT
 from sketchdesk.core.errors import ExpungedMeanwhileError, InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.filters import Filters
@@ -190,11 +190,20 @@ class Searching:
         self, run: Run, owners: Sequence[int], sought: int | str | None, origin: Origin | None
     ) -> Run:
         run = with_frequent_marked(self._store.db, run, owners)
+        if not sought and self._is_known_video(run):
+            sought = NEW_SOUGHT  # as with two faces in one picture
         run = self._cases.file_run(run, owners, _summary(run), sought)
         if origin:
             for tile in self._store.sought.showing(run.query):
                 self._sought.add_image(run.case, tile, run.sought, **asdict(origin))
         return run
+
+    def _is_known_video(self, run: Run) -> bool:
+        videos = {tile.frame.sha256 for tile in run.query.tiles if tile.frame}
+        if not videos or run.case == DEFAULT_CASE or not self._cases.find(run.case):
+            return False
+        images = self._store.sought.images([one.key for one in self._sought.of_case(run.case)])
+        return any(one.tile.frame and one.tile.frame.sha256 in videos for one in images)
 
     def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
         where = printable(folder.gallery.folder.absolute())

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from PySide6.QtCore import QMimeData, Qt, QUrl
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QMimeData, QSize, Qt, QUrl
+from PySide6.QtGui import QImage, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -15,6 +15,9 @@ from sketchdesk.core.filters import Filters
 from sketchdesk.core.runs import DISCLAIMER, Candidate
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.search.wording import score_in_words
+from sketchdesk.gui.session import user_settings
+from sketchdesk.gui.window import MainWindow
+from sketchdesk.services.models.model_set import ModelSet
 from tests.gui.actions import click, control, drop, shown_text, type_into
 from tests.gui.search_user import Desk
 
@@ -424,3 +427,44 @@ def test_a_recorder_s_own_file_is_explained(desk, tmp_path):
     (tmp_path / "camera.dav").write_bytes(b"DHAV" + bytes(500))
     desk.drop(tmp_path / "camera.dav")
     assert desk.shows("export it as MP4")
+
+
+def test_a_photo_brings_the_offer_of_a_network_and_a_sketch_does_not(desk, sample):
+    desk.drop(sample.photo_of("007", 1))
+    assert desk.shows("face-recognition network")
+    desk.drop(sample.sketch_of("007"))
+    assert "face-recognition network" not in shown_text(desk.page)
+
+
+def test_a_search_that_waits_says_for_what(searched, monkeypatch):
+    gate = threading.Event()
+
+    def waits(progress):
+        progress.report("Waiting for the index")
+        gate.wait(15)
+
+    monkeypatch.setattr(ModelSet, "make_ready", lambda _, progress: waits(progress))
+    click(searched.page, "Mirror")
+    assert searched.shows("Waiting for the index…")
+    gate.set()
+    searched.wait()
+    assert "Waiting" not in shown_text(searched.page)
+
+
+def test_a_list_shorter_than_is_worth_reading_offers_the_rest(searched):
+    searched.enter("Length of the list", "5")
+    state = searched.page.state
+    state.show_run(replace(state.run, standout=False, reading=((12, 0.8),)))
+    assert searched.shows("Look at the first 12 candidates.")
+    click(searched.page, "Show 12")
+    searched.wait()
+    assert len(searched.cards()) == 12
+
+
+def test_on_a_small_screen_the_window_leaves_room_for_its_title_bar(themed, workspace, monkeypatch):
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1366, 728))
+    user_settings().remove("geometry")
+    window = MainWindow(workspace)
+    assert max(window.height(), window.minimumSizeHint().height()) <= 728 - 40
+    window.close()
+    window.deleteLater()

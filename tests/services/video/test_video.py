@@ -37,6 +37,12 @@ def test_with_several_people_one_must_be_chosen(workspace, sample):
     assert ranked(workspace.search(video.frame_at(3.5, 2)))[0] == "012"
 
 
+def test_two_people_of_one_video_are_two_people_sought(workspace, sample):
+    video = Video(sample.video())
+    runs = [workspace.search(*video.best_frames(one, count=1), case="C") for one in (1, 2, 1)]
+    assert [run.sought for run in runs] == ["Person 1", "Person 2", "Person 1"]
+
+
 def test_a_cut_to_another_person_in_the_same_place_starts_another_track(tmp_path):
     faces = [portraits.photo(one).pixels for one in (7, 12, 20)]
     frames = (scene([(faces[n // 10], 200, 60)]) for n in range(30))
