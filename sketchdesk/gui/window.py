@@ -27,6 +27,7 @@ from sketchdesk.services.workspace import Workspace
 # A page's name is also its package under gui/, whose module `page` holds this class.
 PAGES = {
     "search": "SearchPage",
+    "composite": "CompositePage",
     "gallery": "GalleryPage",
     "cases": "CasesPage",
     "evaluate": "EvaluatePage",

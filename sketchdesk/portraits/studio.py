@@ -52,6 +52,11 @@ def sketch(person: int, witness: int = 0) -> Portrait:
     return Portrait(_to_bytes(paper * (1 - _graphite(page, tooth, rng))), page.points)
 
 
+def sex_and_age(person: int) -> tuple[str, int]:
+    traits = _traits(person)
+    return "M" if traits.male else "F", round(20 + 45 * traits.age)
+
+
 def _graphite(page: Portrait, tooth: Matrix, rng: Generator) -> Matrix:
     """Pencil lines over hatched tone, trailing off below the shoulders."""
     x, y = page.points.mean(axis=0)

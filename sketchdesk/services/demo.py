@@ -1,6 +1,7 @@
 """A sample gallery of generated faces, in a workspace of its own."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import cv2
@@ -53,5 +54,10 @@ def build_demo(progress: Progress = SILENT) -> Demo:
             _save(path, portraits.sketch(person).pixels)
     with Workspace(home / "workspace") as workspace:
         if workspace.gallery.totals().photos < len(photos):
-            workspace.enroll(home / "photos", person_from="folder", progress=progress)
+            rows = ["file,sex,birth date"]
+            for path, (person, _) in photos.items():
+                sex, age = portraits.sex_and_age(person)
+                rows.append(f"{path.parent.name}/{path.name},{sex},{date.today().year - age}-01-01")
+            (table := home / "people.csv").write_text("\n".join(rows), encoding="utf-8")
+            workspace.enroll(home / "photos", person_from="folder", table=table, progress=progress)
     return Demo(home / "workspace", tuple(sketches))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sketchdesk.core.casework import AuditEntry, Policy
 from sketchdesk.core.errors import InputError, ModelError, PolicyError
@@ -24,6 +24,7 @@ from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.review_files import ReviewFiles
 from sketchdesk.services.casework.reviews import Reviews
 from sketchdesk.services.casework.sought import PeopleSought
+from sketchdesk.services.composites.composing import Composites
 from sketchdesk.services.enrolment.imports import Imports
 from sketchdesk.services.enrolment.request import ImportReport, Request
 from sketchdesk.services.evaluation.evaluating import Evaluating
@@ -40,6 +41,9 @@ from sketchdesk.services.search.reruns import Rerun, run_again
 from sketchdesk.services.search.searching import Failure, Origin, Searching
 from sketchdesk.services.video.video import open_images
 from sketchdesk.store.folder import Store
+
+if TYPE_CHECKING:
+    from sketchdesk.services.composites.composite import Composite
 
 PathLike = str | Path
 NO_FILTERS = Filters()
@@ -66,6 +70,7 @@ class Workspace:
         self.searching = Searching(store, matcher, self.cases, self.sought)
         self.links = CaseLinks(store, matcher, self.cases, self.sought)
         self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
+        self.composites = Composites(store, matcher, self.cases, self.sought)
         self.exports = Exports(store, self.cases, self.gallery)
         self.models, self.trainings = matcher.identity, matcher.trainings
         self.evaluate = Evaluating(store, matcher)
@@ -193,6 +198,21 @@ class Workspace:
         ranks = {one.photo_key: one.rank for one in run.candidates if one.photo_key}
         found = self.reviews.flagged_elsewhere(list(ranks), run.case)
         return {ranks[photo]: cases for photo, cases in found.items()}
+
+    def compose(
+        self,
+        *,
+        filters: Filters = NO_FILTERS,
+        case: str | None = None,
+        sought: str = "",
+        witness: str = "",
+        seed: int | None = None,
+        progress: Progress = SILENT,
+    ) -> "Composite":
+        """Start a composite. `filters` are what the witness knows; `seed` repeats the faces."""
+        return self.composites.start(
+            filters, case=case, sought=sought, witness=witness, seed=seed, progress=progress
+        )
 
     def run_again(self, case: str | None = None, progress: Progress = SILENT) -> list[Rerun]:
         """Repeat the searches of one case, or of all open ones, and say who is new."""

@@ -26,7 +26,6 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.parsing import parse_face
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.models.neighbours import TWIN_COSINE
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.store.folder import Store
@@ -39,8 +38,8 @@ _ENOUGH, _MOST = 160, 400
 _LOOKED_AT = 2000
 _KEPT = 0.8
 """The rest, the most turned, hidden or blurred photos, would smear the faces."""
-_PLAIN_TWIN_COSINE = 0.92
-"""Without centring, for a gallery of hardly anyone else. Strangers in one studio reached 0.9."""
+_TWIN_COSINE, _PLAIN_TWIN_COSINE = 0.72, 0.92
+"""Of short codes, centred on the gallery and not. Strangers in one studio reached 0.67 and 0.83."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +122,7 @@ def _without_twins(store: Store, photos: list[int]) -> Iterator[int]:
     codes = store.templates(model).codes.read(np.array(photos, int)).astype(np.float32)
     plain, centred = unit_length(codes), unit_length(codes - codes.sum(axis=0) / (len(codes) or 1))
     for at, photo in enumerate(photos):
-        twins = centred[kept] @ centred[at] > TWIN_COSINE
+        twins = centred[kept] @ centred[at] > _TWIN_COSINE
         if not (twins | (plain[kept] @ plain[at] > _PLAIN_TWIN_COSINE)).any():
             kept.append(at)
             yield photo
