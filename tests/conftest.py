@@ -35,6 +35,15 @@ def private_home(tmp_path_factory):
         yield home
 
 
+@pytest.fixture(autouse=True)
+def data_home(tmp_path_factory, monkeypatch):
+    """Copies of one workspace would otherwise share a ledger of expungements between tests."""
+    folder = tmp_path_factory.mktemp("data")
+    for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(folder))
+    return folder
+
+
 @pytest.fixture(params=["workspace", "backup"])
 def released(request, tmp_path):
     """A folder that holds what release 0.1.0 stored, as format_1/make.py describes it."""

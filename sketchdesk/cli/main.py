@@ -14,6 +14,7 @@ from sketchdesk.cli import (
     editing,
     enrolling,
     evaluating,
+    expunging,
     models,
     reviewing,
     searching,
@@ -23,7 +24,17 @@ from sketchdesk.cli.context import FAILED, Commands, Context, OpenWindow, UsageE
 from sketchdesk.core.errors import explain
 from sketchdesk.core.runs import DISCLAIMER
 
-_GROUPS = (searching, enrolling, editing, models, evaluating, casework, reviewing, upkeep)
+_GROUPS = (
+    searching,
+    enrolling,
+    editing,
+    models,
+    evaluating,
+    casework,
+    reviewing,
+    expunging,
+    upkeep,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -6,25 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import sketchdesk
-from sketchdesk.cli.context import FAILED, Commands, Context, UsageError, table
+from sketchdesk.cli.context import FAILED, Commands, Context, table
 from sketchdesk.core.casework import Policy
-from sketchdesk.core.errors import ModelError
 
 if TYPE_CHECKING:
     from sketchdesk.services.admin.verification import Verification
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("expunge", expunge, "remove a person for good")
-    parser.add_argument("person", metavar="PERSON")
-    parser.add_argument(
-        "--reason", required=True, metavar="TEXT", help="such as the court order's number"
-    )
-    parser.add_argument("--yes", action="store_true", help="confirm: this cannot be undone")
-    parser.add_argument("--receipt", type=Path, metavar="FILE", help="also save the receipt")
-    parser = commands.add("release", release, "let an expunged id or folder be imported again")
-    parser.add_argument("person", metavar="PERSON")
-    parser.add_argument("--reason", required=True, metavar="TEXT")
     commands.add("verify", verify, "check the workspace, and rebuild what can be rebuilt")
     commands.add("backup", backup, "save the workspace to one file").add_argument(
         "file", type=Path, metavar="FILE"
@@ -35,7 +24,11 @@ def register(commands: Commands) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument(
         "--expungements", action="append", default=[], type=Path, metavar="PATH",
-        help="the current workspace, or a receipt: repeats the expungements made since the backup",
+        help="the current workspace, or receipts, if the backup comes from another place",
+    )  # fmt: skip
+    parser.add_argument(
+        "--none-since", action="store_true",
+        help="with neither of those: confirm that nobody was expunged since the backup",
     )  # fmt: skip
     parser = commands.add("audit", audit, "show or export the audit log")
     parser.add_argument("--find", default="", metavar="TEXT")
@@ -47,28 +40,6 @@ def register(commands: Commands) -> None:
             f"--{field.name.replace('_', '-')}", action=argparse.BooleanOptionalAction
         )
     commands.add("doctor", doctor, "run a self-test, and print versions and models")
-
-
-def expunge(context: Context) -> None:
-    args = context.args
-    if not args.yes:
-        raise UsageError("an expungement cannot be undone: add --yes to go ahead")
-    workspace = context.workspace()
-    if args.receipt:
-        workspace.expungement.check_receipt_place(args.receipt)
-    receipt = workspace.expunge(args.person, args.reason)
-    context.show(receipt, receipt.in_words())
-    if args.receipt:
-        workspace.expungement.save_receipts([receipt], args.receipt)
-    try:
-        workspace.maintain(context.progress)
-    except ModelError as error:  # the expungement itself is complete
-        context.say(f"The models were not refitted: {error}")
-
-
-def release(context: Context) -> None:
-    context.workspace().expungement.release(context.args.person, context.args.reason)
-    context.show({"released": context.args.person}, "The id can be imported again.")
 
 
 def _show_verification(context: Context, found: "Verification", **more: object) -> int:
@@ -102,14 +73,13 @@ def backup(context: Context) -> None:
 def restore(context: Context) -> int:
     args = context.args
     done = sketchdesk.Workspace.restore(
-        args.file, args.workspace, expungements=args.expungements, progress=context.progress
+        args.file,
+        args.workspace,
+        expungements=args.expungements,
+        none_since=args.none_since,
+        progress=context.progress,
     )
-    if args.expungements:
-        context.say(f"Restored, and {done.expungements_applied} later expungements were repeated.")
-    else:
-        context.say(
-            "Restored. Anyone expunged since the backup is back: --expungements prevents that."
-        )
+    context.say(done.in_words())
     return _show_verification(
         context, done.verification, expungements_applied=done.expungements_applied
     )

@@ -27,6 +27,15 @@ class ExpungedMeanwhileError(WorkspaceError):
         super().__init__("someone was expunged meanwhile: do it again")
 
 
+class UnknownExpungementsError(WorkspaceError):
+    def __init__(self, origin: str) -> None:
+        super().__init__(
+            f"this backup's workspace is not at {origin}, so nobody can tell who was expunged "
+            "since. Name that workspace or its receipts (--expungements), or confirm that nobody "
+            "was (--none-since)"
+        )
+
+
 class ModelError(SketchDeskError):
     """A model that is missing, damaged or unfit."""
 

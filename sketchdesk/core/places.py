@@ -11,3 +11,7 @@ def default_workspace() -> Path:
 
 def demo_folder() -> Path:
     return platformdirs.user_cache_path("sketchdesk", appauthor=False) / "demo"
+
+
+def ledger_folder() -> Path:
+    return default_workspace().with_name("expungements")

@@ -12,13 +12,14 @@ from sketchdesk.core.people import Person
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Mode, Query, Tile
+from sketchdesk.core.receipts import Receipt
 from sketchdesk.core.runs import Run
 from sketchdesk.imaging.detection import load_finder
 from sketchdesk.intake.files.folders import PersonFrom
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.admin.backups import back_up, restore
-from sketchdesk.services.admin.expungement import Expungement, Receipt
+from sketchdesk.services.admin.expungement import Expungement
 from sketchdesk.services.admin.verification import Verification, verify
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.review_files import ReviewFiles
@@ -74,7 +75,7 @@ class Workspace:
         self.exports = Exports(store, self.cases, self.gallery)
         self.models, self.trainings = matcher.identity, matcher.trainings
         self.evaluate = Evaluating(store, matcher)
-        self.expungement = Expungement(store, matcher.identity)
+        self.expungement = Expungement(store, matcher)
         self.expungement.finish()
 
     def enroll(
@@ -261,7 +262,7 @@ class Workspace:
 
     def backup(self, path: PathLike, progress: Progress = SILENT) -> int:
         """Returns how many photos are linked: their originals are not in the backup."""
-        return back_up(self._store, Path(path), progress)
+        return back_up(self._store, self.expungement, Path(path), progress)
 
     def audit(
         self, text: str = "", *, before: int | None = None, limit: int = 200

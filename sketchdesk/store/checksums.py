@@ -13,7 +13,7 @@ import msgspec
 from sketchdesk.store.database import Database
 
 _MODULUS = 2**56
-_UNCHECKED = ("checksums", "totals", "indexed", "words", "mark_words", "filter_blocks", "unsettled")
+_UNCHECKED = ("checksums", "totals", "indexed", "words", "filter_blocks", "unsettled")
 """Counters and indexes, which follow from the other tables."""
 
 

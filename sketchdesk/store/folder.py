@@ -47,14 +47,18 @@ def contents(folder: Path) -> list[str]:
     return [name for name in names if not name.startswith(".") and name not in _SYSTEM_FILES]
 
 
+def check_local(folder: Path) -> None:
+    if is_on_network(folder):
+        raise WorkspaceError(
+            f"{folder} is on a network share, where the database's locks do not work and it would "
+            "be damaged: keep the workspace on a local disk, and only its backups here"
+        )
+
+
 class Store:
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder = folder.absolute()
-        if is_on_network(folder):
-            raise WorkspaceError(
-                f"{folder} is on a network share, where the database would be damaged because its "
-                "locks do not work there: keep the workspace on a local disk, and only backups here"
-            )
+        check_local(folder)
         if not is_workspace(folder):
             _start(folder, create=create)
         self.db = open_database(folder / DATABASE)
@@ -89,16 +93,16 @@ class Store:
     def probe_hashes(self) -> set[str]:
         return self.cases.image_hashes()
 
+    def unnamed(self, digests: Iterable[str]) -> list[str]:
+        """Those of these pictures that no photo or query names."""
+        others = {digest for digest in digests if not self.photos.holds(digest)}
+        return sorted(others and others - self.probe_hashes())
+
     def release_unnamed(self, digests: Iterable[str], release: Callable[[str], None]) -> int:
-        """Release those of these originals that no photo or query names, and count them."""
-
-        def unnamed(digests: Iterable[str]) -> list[str]:
-            others = {digest for digest in digests if not self.photos.with_hash(digest)}
-            return sorted(others and others - self.probe_hashes())
-
-        if unused := unnamed(digests):
+        """Returns how many originals were handed to `release`."""
+        if unused := self.unnamed(digests):
             with self.db.write():  # nothing is between its writing and its commit now
-                unused = unnamed(unused)
+                unused = self.unnamed(unused)
                 for digest in unused:
                     release(digest)
         return len(unused)

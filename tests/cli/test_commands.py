@@ -74,7 +74,7 @@ def test_backup_expunge_restore_and_verify(command, desk, workspace, tmp_path):
     desk("backup", tmp_path / "backup")
     receipt = desk("expunge", "007", "--reason", "12", "--yes", "--receipt", tmp_path / "r").json
     assert (receipt["person"], receipt["copies"][0]["path"]) == ("007", str(tmp_path / "backup"))
-    for name, more, count in (("a", [], 24), ("b", ["--expungements", tmp_path / "r"], 23)):
+    for name, more, count in (("a", [], 23), ("b", ["--expungements", tmp_path / "r"], 23)):
         result = command("restore", tmp_path / "backup", "-w", tmp_path / name, *more)
         assert ("is back" in result.err) == (not more)
         assert len(command("list", "-w", tmp_path / name, "--json").json["people"]) == count

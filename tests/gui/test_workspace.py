@@ -9,7 +9,7 @@ from sketchdesk import Case, Workspace
 from sketchdesk.core.casework import Policy
 from sketchdesk.gui.session import remember_workspace, user_settings
 from sketchdesk.gui.workspace.audit import PAGE
-from sketchdesk.services.admin.expungement import read_receipts
+from sketchdesk.store.admin.receipts import read_receipts
 from tests.gui.actions import click, control, expunge_elsewhere, settle, shown_text, type_into
 from tests.gui.tables import choose_row, open_tab, rows_of
 
@@ -117,9 +117,7 @@ def test_verify_names_its_repairs_and_problems(show, press, workspace, sample, t
     assert "linked.jpg) is missing" in control(page, "Findings").toPlainText()
 
 
-def test_a_restored_backup_repeats_expungements_unless_told_not_to(
-    show, press, expunge, wanted, workspace, tmp_path
-):
+def test_a_restored_backup_repeats_expungements(show, press, expunge, wanted, workspace, tmp_path):
     page = show("Verify")
     press("Back up", tmp_path / "backup")
     expunge("007")
@@ -129,14 +127,12 @@ def test_a_restored_backup_repeats_expungements_unless_told_not_to(
         press("Restore")
         assert error in shown_text(page)
 
-    for people, news in ((23, "Later expungements repeated: 1."), (24, "is back in it")):
-        type_into(page, "Empty folder to restore into", str(tmp_path / str(people)))
-        press("Restore")
-        assert news in shown_text(page)
-        press("Open it")
-        with Workspace(wanted.pop(), create=False) as restored:
-            assert len(restored.people()) == people
-        press("Repeat this workspace's expungements")
+    type_into(page, "Empty folder to restore into", str(tmp_path / "new"))
+    press("Restore")
+    assert "Later expungements repeated: 1" in shown_text(page)
+    press("Open it")
+    with Workspace(wanted.pop(), create=False) as restored:
+        assert len(restored.people()) == 23
 
 
 def test_receipts_are_listed_and_saved(show, press, expunge, workspace, tmp_path):

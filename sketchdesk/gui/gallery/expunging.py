@@ -1,25 +1,22 @@
 """Erasing a person for good, and the receipt."""
 
-from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from sketchdesk.core.people import Person
+from sketchdesk.core.receipts import Erasure, Receipt
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import line_edit
 from sketchdesk.gui.common.portrait import Portrait
 from sketchdesk.gui.common.saving import save_file
-from sketchdesk.gui.common.widgets import Notice, button, label, row, set_role
+from sketchdesk.gui.common.widgets import Notice, button, column, label, named, panel, row, set_role
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.wording import facts, full_name
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
-from sketchdesk.services.admin.expungement import Receipt
 
-_WARNING = (
-    "This cannot be undone. It erases this person's photos, templates and details from the whole"
-    " workspace, old searches and the audit log's text included, and holds them back from later"
-    " imports."
-)
+_WARNING = "This cannot be undone. Later imports of this person are held back."
+_DOUBTFUL = "These may mean this person, or someone else. Tick each one to remove."
 _OTHERWISE = (
     "Use it when a court or the law orders it. To take someone out of searches and be able to"
     " bring them back, use Remove instead."
@@ -47,9 +44,26 @@ class ExpungeDialog(Dialog):
         self.go.setDefault(False)
         self._portrait = Portrait("The person to expunge", session)
         self._portrait.setFixedSize(136, 160)
-        self.fill(warning, label(_OTHERWISE, wrap=True), row(self._portrait, form, spacing=14))
+        self._goes = named(
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What will be erased"
+        )
+        self._mentions = named(QListWidget(), "Doubtful mentions")
+        self._mentions.setWordWrap(True)
+        self._erasure: Erasure | None = None
+        self._question = panel(
+            column(row(label(_DOUBTFUL), None, button("Tick all", self._tick_all)), self._mentions)
+        )
+        self._question.hide()
+        self.fill(
+            warning,
+            label(_OTHERWISE, wrap=True),
+            row(self._portrait, form, spacing=14),
+            label("What will be erased", "heading"),
+            self._goes,
+            self._question,
+        )
         warning.fail(_WARNING)
-        self.setMinimumWidth(680)
+        self.resize(720, 660)
         self._id.textChanged.connect(self._look_up)
         if person is not None:
             self._id.setText(person)
@@ -60,11 +74,17 @@ class ExpungeDialog(Dialog):
     @Slot()
     def act(self) -> None:
         workspace, person, reason = self.session.workspace, self._person(), self._reason.text()
+        doubtful = self._erasure.doubtful if self._erasure else ()
+        chosen = [
+            one
+            for index, one in enumerate(doubtful)
+            if self._mentions.item(index).checkState() == Qt.CheckState.Checked
+        ]
         self.begin()
         self.notice.inform("Erasing…")
         self.session.jobs.start(
             self,
-            lambda _: workspace.expunge(person, reason),
+            lambda _: workspace.expungement.expunge(person, reason, chosen),
             self._erased,
             failed=self.fail,
             ended=self.session.refresh,
@@ -78,7 +98,7 @@ class ExpungeDialog(Dialog):
     def _check(self) -> None:
         typed = self._again.text().strip()
         confirmed = typed and typed == self._id.text().strip()
-        self.go.setEnabled(bool(confirmed and self._reason.text().strip()))
+        self.go.setEnabled(bool(confirmed and self._erasure and self._reason.text().strip()))
 
     @Slot()
     def _look_up(self) -> None:
@@ -86,6 +106,30 @@ class ExpungeDialog(Dialog):
         self.session.jobs.start(
             self, lambda _: gallery.person(person), self._describe, failed=self._unknown, key="who"
         )
+        expungement = self.session.workspace.expungement
+        self._show(None, "Working it out…")
+        self.session.jobs.start(
+            self,
+            lambda _: expungement.preview(person),
+            self._show,
+            failed=lambda _: self._show(None, "Nothing is known under this id."),
+            key="preview",
+        )
+
+    def _show(self, erasure: Erasure | None, otherwise: str = "") -> None:
+        self._erasure = erasure
+        self._goes.setPlainText("\n".join(erasure.in_words()) if erasure else otherwise)
+        self._mentions.clear()
+        for mention in erasure.doubtful if erasure else ():
+            item = QListWidgetItem(mention.in_words(), self._mentions)
+            item.setCheckState(Qt.CheckState.Unchecked)
+        self._question.setVisible(self._mentions.count() > 0)
+        self._check()
+
+    @Slot()
+    def _tick_all(self) -> None:
+        for index in range(self._mentions.count()):
+            self._mentions.item(index).setCheckState(Qt.CheckState.Checked)
 
     def _describe(self, person: Person) -> None:
         self._who.setText(f"{full_name(person)}\n{facts(person)} in searches")
@@ -106,7 +150,7 @@ class ReceiptDialog(Dialog):
         super().__init__(parent, session, "Expunged", "Close")
         session.expunged.disconnect(self.forget)
         self._receipt = receipt
-        words = QPlainTextEdit("\n\n".join(receipt.in_words()), readOnly=True, tabChangesFocus=True)
+        words = QPlainTextEdit("\n".join(receipt.in_words()), readOnly=True, tabChangesFocus=True)
         words.setAccessibleName("Receipt")
         self.extra.addWidget(button("Save the receipt…", self._save))
         hint = "Save it now if it must name the person: the workspace's own copy does not."

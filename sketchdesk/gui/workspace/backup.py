@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
-from sketchdesk.core.progress import Progress
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.choosers import choose_destination
 from sketchdesk.gui.common.path_field import PathField
 from sketchdesk.gui.common.task import run_task
@@ -18,10 +18,8 @@ from sketchdesk.gui.session import Session
 from sketchdesk.services.admin.backups import Restoration
 
 _BACK_UP = "Saves the whole workspace to one file, while it is in use. The file is not encrypted."
-_REPEAT = "Repeat this workspace's expungements"
-_RESTORE = (
-    "This workspace stays as it is. Untick the box only for a backup of a different workspace."
-)
+_NONE_SINCE = "Restore even if no record of later expungements is found"
+_RESTORE = "This workspace stays as it is. People who were expunged after the backup stay expunged."
 
 
 class BackUp(QWidget):
@@ -59,8 +57,7 @@ class Restore(QWidget):
             file_kinds="Receipts (*.json);;All files (*)",
             optional=True,
         )
-        self._repeat = QCheckBox(_REPEAT)
-        self._repeat.setChecked(True)
+        self._none_since = QCheckBox(_NONE_SINCE)
         self._restore = button("Restore", self._start)
         self.setLayout(
             column(
@@ -68,7 +65,7 @@ class Restore(QWidget):
                 self._backup,
                 self._folder,
                 self._receipts,
-                row(self._repeat, None, self._restore),
+                row(self._none_since, None, self._restore),
                 label(_RESTORE, "muted", wrap=True),
                 self._notice,
                 None,
@@ -82,31 +79,28 @@ class Restore(QWidget):
         except InputError as error:
             self._notice.fail(str(error))
             return
-        workspace = self._session.workspace
-        own = workspace.folder if self._repeat.isChecked() else None
-        sources = [one for one in (own, self._receipts.path()) if one]
+        restore = partial(
+            self._session.workspace.restore,
+            backup,
+            folder,
+            expungements=list(filter(None, [self._receipts.path()])),
+            none_since=self._none_since.isChecked(),
+        )
+        run_task(
+            self._session.jobs,
+            self._restore,
+            self._notice,
+            "Restoring",
+            lambda progress: restore(progress=progress),
+            partial(self._restored, folder),
+        )
 
-        def work(progress: Progress) -> Restoration:
-            return workspace.restore(backup, folder, expungements=sources, progress=progress)
-
-        done = partial(self._restored, folder, bool(sources))
-        run_task(self._session.jobs, self._restore, self._notice, "Restoring", work, done)
-
-    def _restored(self, folder: Path, repeated: bool, done: Restoration) -> None:
+    def _restored(self, folder: Path, done: Restoration) -> None:
         problems = len(done.verification.problems)
-        news = (
-            f"Restored, with {problems:,} problems: open it and verify it."
-            if problems
-            else "Restored and verified."
-        )
-        expungements = (
-            f"Later expungements repeated: {done.expungements_applied:,}."
-            if repeated
-            else "Anyone expunged since the backup is back in it."
-        )
-        show = self._notice.inform if repeated and not problems else self._notice.warn
+        check = f"It has {counted(problems, 'problem')}: open it and verify it."
+        show = self._notice.inform if done.sources and not problems else self._notice.warn
         show(
-            f"{news} {expungements}",
+            f"{done.in_words()} {check if problems else 'It is sound.'}",
             "Open it",
             partial(self._session.workspace_wanted.emit, folder),
         )

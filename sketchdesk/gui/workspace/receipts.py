@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from sketchdesk.core.receipts import Receipt
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.text_table import TextTable
@@ -21,7 +22,6 @@ from sketchdesk.gui.common.widgets import (
 )
 from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
-from sketchdesk.services.admin.expungement import Receipt
 
 _ABOUT = "Keep receipts with your backups: they erase these people from an older backup too."
 _RELEASE = (

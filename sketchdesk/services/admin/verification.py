@@ -1,6 +1,5 @@
 """Check a whole workspace, and rebuild what can be rebuilt."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,8 +9,10 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.words import counted
 from sketchdesk.services.models.model_set import ModelSet
+from sketchdesk.store.admin.receipts import ReceiptTable
 from sketchdesk.store.checksums import edited_tables
 from sketchdesk.store.folder import Store
+from sketchdesk.store.models.faces import photo_rows
 from sketchdesk.store.originals import read_if_intact
 
 _BATCH = 2000
@@ -40,9 +41,15 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
             return found
         progress.report("Checking the audit log")
         found.problems += [*store.audit.faults(), *store.runs.faults(), *store.reviews.faults()]
+        found.problems += store.composites.faults()
         if edited := edited_tables(store.db):
             found.problems.append(
                 f"another program changed these tables of the database: {', '.join(edited)}"
+            )
+        if ReceiptTable(store.db).pending()[0]:
+            found.problems.append(
+                "an expungement is not finished: free some disk space, close other programs that "
+                "use the workspace's files, and open it again"
             )
         if latest := store.audit.latest(limit=1):
             found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
@@ -65,25 +72,19 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
     return found
 
 
-def _batches(store: Store, progress: Progress, stage: str) -> Iterator[tuple[int, int]]:
+def _check_originals(store: Store, found: Verification, progress: Progress) -> None:
     last = store.photos.last_key()
     for first in range(1, last + 1, _BATCH):
-        progress.report(stage, first, last)
-        yield first, min(first + _BATCH - 1, last)
-
-
-def _check_originals(store: Store, found: Verification, progress: Progress) -> None:
-    for span in _batches(store, progress, "Checking the originals"):
-        photos = store.db.rows(
-            "SELECT * FROM photos WHERE key BETWEEN ? AND ? AND sha256 IS NOT NULL", *span
-        )
+        progress.report("Checking the originals", first, last)
+        rows = photo_rows(store.db, list(range(first, first + _BATCH))).values()
+        photos = [row for row in rows if row["sha256"]]
         intact = collect(lambda photo: store.original_of(photo) is not None, photos, SILENT, "")
         for photo in (one for one, is_intact in zip(photos, intact, strict=True) if not is_intact):
             digest, kind = photo["sha256"].hex(), "linked file" if photo["linked"] else "original"
             places = filter(None, (store.originals.aside / digest, photo["source"]))
             data = next(filter(None, (read_if_intact(Path(one), digest) for one in places)), None)
             with store.db.write():
-                if not store.photos.with_hash(digest):  # expunged meanwhile
+                if not store.photos.holds(digest):  # it has been expunged since it was read
                     continue
                 if data:
                     store.originals.put(digest, data)

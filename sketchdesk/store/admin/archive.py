@@ -1,5 +1,6 @@
 """A backup: one uncompressed ZIP file that holds a consistent copy of a workspace."""
 
+import os
 import re
 import shutil
 import zipfile
@@ -39,6 +40,7 @@ def _members(folder: Path) -> Iterator[str]:
 def write_archive(store: Store, file: BinaryIO, progress: Progress) -> None:
     """The database is copied first. Files only grow, so they then cover all that it names."""
     with zipfile.ZipFile(file, "w") as archive:
+        archive.comment = os.fsencode(store.folder)  # where `restore` asks for later expungements
         with store.scratch() as scratch:
             progress.report("Copying the database")
             store.db.copy_to(scratch / DATABASE)
@@ -55,10 +57,18 @@ def write_archive(store: Store, file: BinaryIO, progress: Progress) -> None:
                     progress.report("Backing up", min(done, total), total)
 
 
-def extract_archive(path: Path, folder: Path, progress: Progress) -> None:
+def linked_photos(store: Store) -> int:
+    """Their originals are in no backup."""
+    return int(store.db.value("SELECT count(*) FROM photos WHERE linked AND state != 'undone'"))
+
+
+def extract_archive(path: Path, folder: Path, progress: Progress) -> Path | None:
+    """Returns the folder of the workspace that made it, which format 1 did not record."""
     with open(path, "rb") as file:
         try:
-            _extract(zipfile.ZipFile(file), path.stat().st_size, folder, progress)
+            archive = zipfile.ZipFile(file)
+            _extract(archive, path.stat().st_size, folder, progress)
+            return Path(os.fsdecode(archive.comment)) if archive.comment else None
         except (
             zipfile.BadZipFile,
             ValueError,

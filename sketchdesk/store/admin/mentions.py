@@ -1,19 +1,26 @@
-"""Find where free text names a person: by id, by name, or by one of their photos."""
+"""Find where free text names a person, and tell the certain mentions from the doubtful."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import PureWindowsPath
 
-from sketchdesk.core.runs import REMOVED
-from sketchdesk.store.database import Row
-
-# Anything shorter would also blank unrelated numbers and words in other people's notes.
-SHORTEST_TERM = 4
 # Chinese, Japanese and Korean put no space around a name.
-_SPACED = r"[^\W_\u2e80-\ud7af]"
-_JSON_ESCAPE = re.compile(r"\\(?:([\\\"])|[nrt])")
+_UNSPACED = "\u2e80-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_WORD = re.compile(r"[^\W_]+")
+_NAME_GAP = r"[\W_]{0,3}"
+_WHOLE_NUMBER = r"(?<!\d[-./:,]){}(?![-./:,]\d| \(\d+\))"
+"""Not the 2026 of 2026-12-01."""
+_WHOLE_ID = r"{}(?![-.]\d| \(\d+\))"
+"""A100-2 and "A100 (2)" are other people."""
+_SHORTEST_CERTAIN = 4
+"""Signs in an id or a name: shorter ones are also room numbers and ordinary words."""
+_SHORTEST_CERTAIN_NUMBER = 12
+"""Digits alone: shorter ones are also years, amounts, dates and telephone numbers."""
+_PARTICLES = frozenset("the van von der den del della bin ibn not none unknown".split())  # noqa: SIM905
 
 
 @cache
@@ -32,61 +39,109 @@ def file_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
-def ids_of(people: Sequence[Row]) -> set[str]:
-    return {row[name] for row in people for name in ("id", "former_id", "given_id") if row[name]}
+def _is_distinctive(code: str) -> bool:
+    """Like A100 or BK-77120; unlike 2026, 26-114, p1 or Smith."""
+    digits, letters = sum(map(str.isdigit, code)), sum(map(str.isalpha, code))
+    if letters:
+        return digits >= 2 and digits + letters >= _SHORTEST_CERTAIN
+    return digits >= _SHORTEST_CERTAIN_NUMBER
 
 
-def _short_forms(name: str) -> Iterator[str]:
-    """The first given name with the surname, and with a middle initial between them."""
+def _spellings(name: str) -> Iterator[list[str]]:
+    """Surname first or last, and with the middle names whole, as an initial or left out."""
     last, comma, given = name.partition(",")
-    words = given.split() if comma else name.split()[:-1]
-    if words[1:]:
-        surname = last if comma else name.rsplit(maxsplit=1)[-1]
-        yield from (f"{words[0]} {surname}", f"{words[0]} {words[1][0]} {surname}")
+    words = _WORD.findall(name)
+    first, surname = (
+        (_WORD.findall(given), _WORD.findall(last)) if comma else (words[:-1], words[-1:])
+    )
+    forms = [words]
+    if first[1:] and surname:
+        forms += [[first[0], *surname], [first[0], first[1][0], *surname]]
+    for form in forms:
+        yield from (form[turn:] + form[:turn] for turn in range(len(form)))
 
 
-def _patterns(
-    people: Sequence[Row], photos: Sequence[Row], other_names: Iterable[str]
-) -> Iterator[str]:
-    ids = ids_of(people)
-    texts = set(ids)
-    for photo in photos:
-        texts |= {photo["path"], photo["source"], photo["booking_number"], photo["sha256"].hex()}
-        if PureWindowsPath(photo["path"]).stem in ids:
-            texts.add(file_name(photo["path"]))
-    yield from (re.escape(_folded(text)) for text in texts if len(text or "") >= SHORTEST_TERM)
-    names = [*filter(None, (row["name"] for row in people)), *other_names]
-    for name in map(_folded, (form for one in names for form in (one, *_short_forms(one)))):
-        words = re.findall(r"[^\W_]+", name)
-        gap = r"[\W_]{0,3}" if len("".join(words)) >= SHORTEST_TERM else r"[\W_]{1,3}"
-        yield from (gap.join(words[turn:] + words[:turn]) for turn in range(len(words)))
-        yield re.escape(name)
+def _is_whole_name(name: str) -> bool:
+    words = [word for word in _WORD.findall(name.lower()) if word not in _PARTICLES]
+    if re.search(f"[{_UNSPACED}]", name):
+        return len("".join(words)) > 2
+    named = [word for word in words if len(word) > 1 and not word.isdigit()]
+    return len(named) > 1 and len("".join(named)) >= _SHORTEST_CERTAIN
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    choices = "|".join(sorted(set(patterns), key=lambda one: (-len(one), one))) or "(?!)"
+    apart = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    return re.compile(rf"{apart}(?:{choices}){apart}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    certain: bool
 
 
 class Mentions:
-    """Letter case, accents, and whether the surname comes first do not matter."""
+    """Letter case, accents and the order of the names do not matter.
+
+    A whole name, a distinctive id and an `exact` text (a full path, a hash) are certain, unless
+    `is_shared` finds someone else by that name or id. Any part of a name is doubtful.
+    """
 
     def __init__(
         self,
-        people: Sequence[Row],
-        photos: Sequence[Row],
-        other_names: Iterable[str] = (),
+        *,
+        names: Iterable[str] = (),
+        ids: Iterable[str] = (),
+        exact: Iterable[str] = (),
+        doubtful_names: Iterable[str] = (),
+        is_shared: Callable[[str], bool] = lambda _: False,
     ) -> None:
-        choices = "|".join(
-            sorted(set(_patterns(people, photos, other_names)), key=len, reverse=True)
-        )
-        self._pattern = re.compile(
-            rf"(?<!{_SPACED})(?:{choices or '(?!)'})(?!{_SPACED})", re.IGNORECASE
-        )
+        names, ids, exact, doubtful_names = set(names), set(ids), set(exact), set(doubtful_names)
+        # A path that is only the end of a longer one names another file.
+        certain = [rf"(?<![\\/]){re.escape(_folded(text))}" for text in exact]
+        doubtful: list[str] = []
+        for code in ids:
+            # An id from a file's name may be the person's name, or words such as "booking photo".
+            in_id = " ".join(re.findall(r"[^\W\d_]+", file_name(code)))
+            if _is_whole_name(in_id) and not re.search(r"\d.*[^\W\d_]", file_name(code)):
+                (doubtful_names if in_id.islower() else names).add(in_id)
+            is_certain = _is_distinctive(code) and not is_shared(code)
+            pattern = (_WHOLE_NUMBER if code.isdigit() else _WHOLE_ID).format(
+                re.escape(_folded(code))
+            )
+            (certain if is_certain else doubtful).append(pattern)
+        for name in names | doubtful_names:
+            for words in _spellings(_folded(name)):
+                spelled = " ".join(words)
+                is_certain = name in names and _is_whole_name(spelled) and not is_shared(spelled)
+                (certain if is_certain else doubtful).append(_NAME_GAP.join(words))
+                doubtful += [
+                    word
+                    for word in words
+                    if len(word) > 1 and not word.isdigit() and word.lower() not in _PARTICLES
+                ]
+        self._certain, self._doubtful = _any_of(certain), _any_of(doubtful)
+        words = _WORD.findall(_folded(" ".join(names | doubtful_names)).lower())
+        self.name_fragments = {word for word in words if len(word) > 1}
+        self.name_fragments |= {_folded(code).lower() for code in ids}
+        self.fragments = self.name_fragments | {_folded(text).lower() for text in exact}
+        """Text that holds none of these, whatever its letter case and accents, holds no mention."""
 
-    def found_in(self, text: str) -> bool:
-        """The text may be JSON, where a name at the start of a line follows the letter n."""
-        readings = {text, _JSON_ESCAPE.sub(lambda escape: escape[1] or " ", text)}
-        return any(self._pattern.search(_folded(one)) for one in readings)
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, also of JSON."""
+        text = _folded(text).lower()
+        readings = text + "\n" + text.replace("\\\\", "\\")
+        return any(fragment in readings for fragment in self.fragments)
 
-    def scrub(self, text: str) -> str:
-        spans = [found.span() for found in self._pattern.finditer(_folded(text))]
-        text = unicodedata.normalize("NFC", text) if spans else text
-        for start, end in reversed(spans):
-            text = f"{text[:start]}[{REMOVED}]{text[end:]}"
-        return text
+    def spans(self, text: str) -> list[Span]:
+        """In order, by their places in the text's composed form (NFC)."""
+        # In JSON, a name at the start of a line follows the letter n.
+        readings = {_folded(text), re.sub(r"\\[nrt]", "  ", _folded(text))}
+        spans: list[Span] = []
+        for pattern in (self._certain, self._doubtful):
+            for found in (one for reading in sorted(readings) for one in pattern.finditer(reading)):
+                if all(found.end() <= one.start or one.end <= found.start() for one in spans):
+                    spans.append(Span(*found.span(), pattern is self._certain))
+        return sorted(spans, key=lambda span: span.start)

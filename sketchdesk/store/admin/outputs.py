@@ -9,13 +9,14 @@ from typing import BinaryIO
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, is_same_file, partial_name, printable, replacing
+from sketchdesk.core.receipts import Copy
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.audit import AuditLog, now
 from sketchdesk.store.database import Database
 from sketchdesk.store.guard import Guard
 from sketchdesk.store.scratch import scratch_folder
 
-_MARK_BYTES = 8
+_HASH_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,8 @@ class Contents:
     """SHA-256s of pictures that no stored run names, as after a search of a folder."""
     ids: Collection[str] = ()
     """Likewise, people's ids."""
-
-
-@dataclass(frozen=True)
-class Copy:
-    time: str
-    kind: str
-    path: str
+    case: int | None = None
+    """The key of the case in whose log it is noted, if it names no run."""
 
 
 class Outputs:
@@ -94,28 +90,28 @@ class Outputs:
                 path=printable(path.absolute()),
                 runs=to_json(list(contents.runs)),
                 last_photo=last_photo if contents.gallery else None,
-                marks=b"".join(self._marks(contents)),
+                hashes=b"".join(self._hashes(contents)),
             )
 
     def holding(self, person: Contents, first_photo: int | None) -> list[Copy]:
         """The files that may hold any of these runs, pictures or ids, or this photo."""
-        runs, marks = set(person.runs), self._marks(person)
+        runs, hashes = set(person.runs), self._hashes(person)
         return [
             Copy(row["time"], row["kind"], row["path"])
             for row in self._db.stream("SELECT * FROM copies")
             if runs.intersection(json.loads(row["runs"]))
             or (first_photo and (row["last_photo"] or 0) >= first_photo)
-            or any(mark in row["marks"] for mark in marks)
+            or any(one in row["hashes"] for one in hashes)
         ]
 
-    def _marks(self, contents: Contents) -> list[bytes]:
-        marks = [self._salted("photo", digest) for digest in contents.photos]
-        marks += [self._salted("id", person) for person in contents.ids]
-        return [mark[:_MARK_BYTES] for mark in marks]
+    def _hashes(self, contents: Contents) -> list[bytes]:
+        hashes = [self._salted("photo", digest) for digest in contents.photos]
+        hashes += [self._salted("id", person) for person in contents.ids]
+        return [one[:_HASH_BYTES] for one in hashes]
 
     def _log(self, action: str, kind: str, path: Path, contents: Contents) -> None:
         text = f"{kind}: {printable(path.absolute())}"
         for run in contents.runs:
             self._audit.add(action, f"run {run} as {text}", run=run)
         if not contents.runs:
-            self._audit.add(action, text)
+            self._audit.add(action, text, case=contents.case)

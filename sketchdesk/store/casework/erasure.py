@@ -65,15 +65,22 @@ def erase_casework(
     return changed
 
 
-def rewrite_texts(store: Store, rewrite: Rewrite, may_hold: Callable[[str], bool]) -> list[int]:
+def rewrite_texts(
+    store: Store, rewrite: Rewrite, of_others: Rewrite, may_hold: Callable[[str], bool]
+) -> list[int]:
     """Pass all text of the cases through `rewrite`. Returns the runs that it concerned.
 
+    Other candidates' names and paths go through `of_others`.
     A run whose JSON fails `may_hold` is not read.
     """
     db, changed, cases = store.db, set[int](), store.cases.all()
     for key in store.runs.whose_record(may_hold):
         run = store.runs.get(key)
-        if (new := _rewritten_run(run, partial(rewrite, f"run {key}"))) != run:
+        if (
+            new := _rewritten_run(
+                run, *(partial(one, f"run {key}") for one in (rewrite, of_others))
+            )
+        ) != run:
             store.runs.redact(new, store.runs.people(key).tolist())
             changed.add(key)
     for key, case in cases.items():
@@ -111,14 +118,14 @@ def _renamed(tile: Tile, scrub: Scrub) -> Tile:
     return replace(tile, name=scrub(tile.name))
 
 
-def _rewritten_run(run: Run, scrub: Scrub) -> Run:
+def _rewritten_run(run: Run, scrub: Scrub, of_others: Scrub) -> Run:
     """A wrong merge may have put someone's name, or their folder, on another candidate."""
     candidates = tuple(
-        replace(one, name=one.name and scrub(one.name), photo=scrub(one.photo))
+        replace(one, name=one.name and of_others(one.name), photo=of_others(one.photo))
         for one in run.candidates
     )
     query = _with_tiles(run.query, partial(_renamed, scrub=scrub))
-    return replace(run, candidates=candidates, query=query, notes=tuple(map(scrub, run.notes)))
+    return replace(run, candidates=candidates, query=query, notes=tuple(map(of_others, run.notes)))
 
 
 def _rewrite_sought(store: Store, sought: Sought, scrub: Scrub) -> bool:

@@ -16,7 +16,7 @@ CREATE TABLE copies (
     key INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, path TEXT NOT NULL,
     runs TEXT NOT NULL,                 -- JSON: the keys of the exported runs
     last_photo INTEGER,                 -- it may hold any photo up to this key
-    marks BLOB NOT NULL DEFAULT x''     -- salted hashes of pictures and ids that no run names
+    hashes BLOB NOT NULL DEFAULT x''    -- salted, of pictures and ids that no run names
 );
 CREATE TABLE expungements (
     key INTEGER PRIMARY KEY,

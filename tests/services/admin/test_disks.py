@@ -62,11 +62,17 @@ def test_a_full_disk_spares_older_exports_and_backups(volume, workspace, sample)
 
 
 @pytest.mark.parametrize(("leave", "people"), [(0, 24), (200_000, 23)])
-def test_an_expungement_on_a_full_disk_is_all_or_nothing(volume, enrolled_folder, leave, people):
+def test_an_expungement_on_a_full_disk_has_a_receipt_or_changes_nothing(
+    volume, enrolled_folder, leave, people
+):
     with Workspace(shutil.copytree(enrolled_folder, volume / "w")) as workspace:
         traces = traces_of(workspace, "007") | {"name": "Núñez".encode()}
         fill(volume, leave)
-        fails_for_space(lambda: workspace.expunge("007", "order"))
+        if people == 24:
+            fails_for_space(lambda: workspace.expunge("007", "order"))
+        else:
+            assert "full" in workspace.expunge("007", "order").unfinished
+            Workspace(volume / "w").close()
     (volume / ".filler").unlink()
     with Workspace(volume / "w") as workspace:
         assert (len(workspace.people()), workspace.verify().problems) == (people, [])
