@@ -147,5 +147,5 @@ def origins(shape: Points) -> Matrix:
 def resample(picture: Matrix, places: Matrix) -> Matrix:
     moved: Matrix = cv2.remap(
         picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )  # type: ignore[call-overload]
+    )
     return moved

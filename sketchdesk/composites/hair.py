@@ -83,7 +83,8 @@ _LIGHT = np.array([-0.12, -0.5, 0.86], np.float32)
 def hair_layer(name: str) -> Layer:
     style, body = STYLES[name], figure()
     if not style.top:
-        return Layer(*np.zeros((3, *body.head.shape), np.float32), np.ones_like(body.head))
+        none = np.zeros_like(body.head)
+        return Layer(none, none, none, none + 1)
     cover, shade, shine = _painted(style, _DOTS)
     if style.top > 0.25 or style.upright:  # only a few locks are grown, and these fill between them
         roots = replace(style, top=0.14, sides=0.1, volume=0.01, curl=0, upright=False)

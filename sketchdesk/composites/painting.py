@@ -1,6 +1,6 @@
 """A bare head and its looks in, a picture out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 import cv2
@@ -39,7 +39,9 @@ from sketchdesk.imaging import landmarks as marks
 from sketchdesk.imaging.ageing import age_lines
 from sketchdesk.imaging.reshaping import reshaped
 
-CHOICES = {"hair": STYLES, "hair_tone": HAIR_TONES, "beard": BEARDS, "glasses": GLASSES}
+CHOICES: dict[str, Collection[str]] = {
+    "hair": STYLES, "hair_tone": HAIR_TONES, "beard": BEARDS, "glasses": GLASSES,
+}  # fmt: skip
 """The names that each field of Looks can take."""
 NO_LOOKS = Looks()
 

@@ -47,7 +47,7 @@ _WHITES, _BY_WHITES = 150, 0.8
 _FLAWS = (10, 12, 4, 1)
 """What open lips, a turned head, a hidden share and too few pixels each count. Set by eye."""
 _MOST_MOVE, _FOLLOWED = 4, 0.55
-_CORNER = np.float32([FACE[1].start, FACE[0].start])
+_CORNER = np.array([FACE[1].start, FACE[0].start], np.float32)
 _BESIDE_JAW = np.s_[95:140, np.r_[6:22, 114:130]]
 _UPPER_LIP, _LOWER_LIP = marks.INNER_LIPS[5], marks.INNER_LIPS[15]
 
@@ -163,7 +163,7 @@ def registered(sample: Sample, average: Matrix) -> Sample:
 
 
 def _folded(face: Matrix) -> Matrix:
-    return np.asarray(face + face[:, ::-1])[:, : HALF[1]] / 2
+    return np.asarray((face + face[:, ::-1])[:, : HALF[1]] / 2)
 
 
 def _pose(shape: Points, turn: float) -> Vector:

@@ -23,9 +23,8 @@ class Layer:
     """The share of the light that still reaches the skin."""
 
     def softened(self, sigma: float) -> "Layer":
-        return Layer(
-            *(blur(one, sigma) for one in (self.cover, self.shade, self.shine)), self.shadow
-        )
+        cover, shade, shine = (blur(one, sigma) for one in (self.cover, self.shade, self.shine))
+        return Layer(cover, shade, shine, self.shadow)
 
     def over(self, picture: Matrix, tone: float) -> Matrix:
         """Dark hair shows by its shine, and fair hair by its shade."""

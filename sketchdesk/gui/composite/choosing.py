@@ -22,7 +22,8 @@ class ChoosingView(QWidget):
         self._next = button("Next screen", state.next_screen, "primary")
         self._locks = {part: QCheckBox(f"Lock the {part}") for part in PARTS}
         self._takers = [button("Take the whole face", partial(self._take, None))]
-        parts = QGridLayout(verticalSpacing=4)
+        parts = QGridLayout()
+        parts.setVerticalSpacing(4)
         for line, (part, lock) in enumerate(self._locks.items()):
             lock.clicked.connect(partial(self._lock, part))
             self._takers.append(

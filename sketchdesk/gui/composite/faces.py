@@ -139,7 +139,7 @@ class FaceView(_View):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if key in ARROWS:
-            self._end = self._end + 3 * ARROWS[key]
+            self._end = self._end + ARROWS[key] * 3
         elif key == Qt.Key.Key_Space and self._start is None:
             self._start = QPointF(self._end)
         elif key == Qt.Key.Key_Space:

@@ -1,7 +1,7 @@
 """After the screens: hair, beard, glasses, sliders, scars and moles."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchdesk.composites.painting import CHOICES
+from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.composites import FACE_SLIDERS, STYLED
 from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.pictures import to_image
@@ -35,7 +36,9 @@ class _Styles(QListWidget):
     """Each choice of one thing, tried on the composite."""
 
     def __init__(self, state: CompositeState, field: str, none: str) -> None:
-        super().__init__(viewMode=QListWidget.ViewMode.IconMode, iconSize=_ICON, wordWrap=True)
+        super().__init__()
+        self.setViewMode(self.ViewMode.IconMode)
+        self.setIconSize(_ICON)
         self._state, self._field, self._names = state, field, [None, *CHOICES[field]]
         self._drawn_for: object = None
         self.setAccessibleName(STYLED[field])
@@ -82,13 +85,15 @@ class _Styles(QListWidget):
         self.item(at).setIcon(icon)
 
 
-def _image(draw: Any, _: object) -> QImage:
+def _image(draw: Callable[[], Pixels], _: object) -> QImage:
     return to_image(draw())
 
 
 class _Slider(QSlider):
     def __init__(self, state: CompositeState, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, minimum=-_NOTCHES, maximum=_NOTCHES, pageStep=5)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(-_NOTCHES, _NOTCHES)
+        self.setPageStep(5)
         self._state, self._name = state, name
         self.setAccessibleName(FACE_SLIDERS[name])
         self.setTickPosition(self.TickPosition.TicksBelow)
@@ -122,7 +127,8 @@ class RefiningView(QWidget):
         self._state, self.face, self._marking = state, FaceView(state), ""
         tones = {None: "Not chosen"} | {name: name.capitalize() for name in CHOICES["hair_tone"]}
         self._tone = choice(STYLED["hair_tone"], tones, self._choose_tone)
-        sliders = QGridLayout(horizontalSpacing=12, verticalSpacing=14)
+        sliders = QGridLayout()
+        sliders.setSpacing(14)
         lines = -(-len(FACE_SLIDERS) // 2)
         for at, (name, title) in enumerate(FACE_SLIDERS.items()):
             sliders.addWidget(label(title), at % lines, at // lines * 2)

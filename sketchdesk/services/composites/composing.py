@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -135,8 +135,8 @@ def _agreed(all_looks: Sequence[Looks]) -> Looks:
         blemishes=tuple(blemish for one in all_looks for blemish in one.blemishes),
     )
     for name in STYLED:
-        votes = [getattr(one, name) for one in all_looks]
+        votes: list[Any] = [getattr(one, name) for one in all_looks]
         # No beard and no glasses are answers. No hair is not.
         votes = [vote for vote in votes if vote or name in ("beard", "glasses")]
-        looks = replace(looks, **{name: max(votes, key=votes.count, default=None)})
+        looks = replace(looks, **{name: max(votes or [None], key=votes.count)})
     return looks
