@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO, cast
 
 import cv2
 import numpy as np
@@ -58,7 +58,8 @@ class VideoFile:
     """It holds no file open between calls, and several threads may use it."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._stamp = path, None
+        self._path = path
+        self._stamp: tuple[int, int] | None = None
         self.notes: list[str] = []
         """What `stills` could not read."""
         with self._capture() as capture:
@@ -134,7 +135,7 @@ class VideoFile:
             yield round(last, 3)
 
     @contextmanager
-    def _file(self) -> Iterator[tuple[BinaryIO, int]]:
+    def _file(self) -> Iterator[tuple[IO[bytes], int]]:
         with opened(self._path) as (file, size):
             stamp = size, os.fstat(file.fileno()).st_mtime_ns
             if self._stamp not in (None, stamp):  # or its hash would be another file's
@@ -164,7 +165,7 @@ class VideoFile:
                 capture.release()
 
 
-def _open(file: BinaryIO, *, skim: bool) -> cv2.VideoCapture:
+def _open(file: IO[bytes], *, skim: bool) -> cv2.VideoCapture:
     """FFmpeg gets the bytes and no name, and may open nothing, so a playlist leads nowhere.
 
     OpenCV takes these options only from the environment, which a calling program gets back.

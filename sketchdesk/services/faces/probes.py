@@ -44,8 +44,9 @@ _LEAST_KEPT = 0.03
 def tile_from_bytes(data: bytes, name: str) -> Tile:
     if not data:  # a tile without bytes stands for one whose original is stored
         raise InputError("the file is empty")
-    note = composite_note(data)
-    return Tile(name, sha256(data), note.edits() if note else Edits(), note and "sketch", data=data)
+    if note := composite_note(data):
+        return Tile(name, sha256(data), note.edits(), "sketch", data=data)
+    return Tile(name, sha256(data), data=data)
 
 
 def open_tile(path: str | Path) -> Tile:
