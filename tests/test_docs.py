@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", ROOT / "resources/models/README.md", *sorted(ROOT.g
 # What a page takes for granted.
 ENROLLED = ["enroll mugshots --table people.csv"]
 BEFORE = {
+    "video.md": ENROLLED,
     "administration.md": ENROLLED,
     "exports.md": ENROLLED + ["search sketch.png --case 24/117"] * 6,
 }
@@ -41,6 +42,7 @@ def files(sample, tmp_path, monkeypatch):
     shutil.copytree(sample.pairs(), "pairs")
     copies = {
         "people.csv": sample.table,
+        "camera.mp4": sample.video(),
         "sketch.png": sample.sketch_of("007"),
         "second.png": sample.sketch_of("007", 1),
     }
@@ -81,6 +83,12 @@ def test_the_python_examples_run(files, capsys):
     assert names["run"].candidates[0].person == "007"
     assert names["receipt"].photos == 1
     assert (files / "leads.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_video_example_runs(files, workspace):
+    names = {"workspace": workspace}
+    exec(*blocks(ROOT / "docs/video.md", ("python",)), names)
+    assert names["run"].candidates[0].person == "012"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
