@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, printable
@@ -93,7 +94,8 @@ class Imports:
 
     def report(self, key: int) -> ImportReport:
         notes = {name: self._table.notes(key, *outcomes) for name, outcomes in OUTCOMES.items()}
-        return ImportReport(**vars(_import(self._table.row(key))) | notes)
+        fields: dict[str, Any] = vars(_import(self._table.row(key))) | notes
+        return ImportReport(**fields)
 
     def save_report(self, key: int, path: str | Path) -> None:
         """A CSV file that accounts for every file and row."""

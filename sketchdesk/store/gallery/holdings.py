@@ -90,7 +90,9 @@ def holdings_of(db: Database, keys: Iterable[int]) -> Holdings:
     everyone = list(dict.fromkeys([*members, *undone]))
     own = db.rows(f"SELECT * FROM photos WHERE filed IN {LISTED} ORDER BY key", to_json(everyone))
     doubted = {one.photo for one in records if one.state == "doubted"}
-    photos, pictures, strangers, shared = list(own), set(), set(), []
+    photos, shared = list(own), []
+    pictures: set[str] = set()
+    strangers: set[str] = set()
     hashes = dict.fromkeys(photo["sha256"].hex() for photo in own)
     for digest in hashes:
         copies = PhotoTable(db).with_hash(digest)

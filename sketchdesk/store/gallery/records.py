@@ -98,7 +98,7 @@ def own_facts(records: Sequence[Record]) -> Facts:
     dated: list[tuple[str, Facts]] = []
     for facts in rows.values():  # a row without a date is as late as any before it
         latest = max(latest, facts.get("photo_date", ""))
-        dated.append((facts.get("photo_date", latest), facts))
+        dated.append((facts.get("photo_date") or latest, facts))
     imported = added_up([facts for _, facts in sorted(dated, key=lambda pair: pair[0])])
     edits = overlay(one for one in records if not one.import_key)
     edits.pop(FORMER_ID, None)
