@@ -6,7 +6,7 @@ import time
 
 from benchmarks.common import command, images, in_child, median_ms, options, seconds, show
 from sketchdesk import Workspace
-from sketchdesk.reports import FORMATS
+from sketchdesk.reports.registry import SUFFIXES
 
 PHOTOS = 5000
 
@@ -81,7 +81,7 @@ def searches(args, folder, encodings):
             )
             show(f"search by {method}, API", f"{later:.0f} ms; the first {first:.1f} s")
         run = workspace.search(probes[0])
-        for suffix in FORMATS:
+        for suffix in SUFFIXES:
             spent = seconds(workspace.exports.runs, [run], args.work / f"run{suffix}")
             show(f"export {suffix}", f"{1000 * spent:.0f} ms")
         show("verify", f"{seconds(workspace.verify):.1f} s")

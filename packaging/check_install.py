@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from sketchdesk import __version__, portraits
-from sketchdesk.reports import FORMATS
+from sketchdesk.reports.registry import SUFFIXES
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = ("--quiet", "--constraint", "constraints.txt")
@@ -97,7 +97,7 @@ def check_use(program: Sequence[object], folder: Path) -> None:
     Image.fromarray(portraits.sketch(SKETCHED).pixels).save(folder / sketch)
 
     assert ask("enroll", "photos")["enrolled"] == len(PEOPLE)
-    for suffix in FORMATS:
+    for suffix in SUFFIXES:
         found = ask("search", sketch, "--export", f"report{suffix}")
         assert found["candidates"][0]["person"] == str(SKETCHED), found
     assert (folder / "report.pdf").read_bytes().startswith(b"%PDF")

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from sketchdesk.core.resources import resource
+
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|/sboms/", re.IGNORECASE)
 _GNU_TEXTS = {
     "LGPL 3": r"GNU LESSER GENERAL PUBLIC LICENSE\s+Version 3",
@@ -42,6 +44,8 @@ def write_licences(folder: Path) -> None:
     lines = [_INTRODUCTION, f"Python {platform.python_version()}: PSF-2.0"]
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     _copy(next(text for place in places for text in place.glob("LICENSE.txt")), folder / "Python")
+    lines.append("Noto Sans, the font of the reports: OFL-1.1")
+    _copy(resource("fonts/OFL.txt"), folder / "Noto Sans")
     for name, package in sorted(runtime_packages().items(), key=lambda item: item[0].lower()):
         if name == "sketchdesk":
             continue

@@ -14,12 +14,10 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 import sketchdesk
 from sketchdesk.core.resources import resource
-from sketchdesk.reports.fonts import font_folders
 from sketchdesk.services.doctor import LIBRARIES
 
 HERE = Path(CONF["specpath"])
 ICON = resource("icons/sketchdesk.svg")
-FONTS = [folder.name for folder in font_folders()]
 # Linux provides every other library itself; sketchdesk.gui.system_check names any that is missing.
 PYTHON_NEEDS = ("bz2", "crypto", "expat", "ffi", "lzma", "sqlite3", "ssl", "uuid")
 UNUSED_MODULES = ("curses", "readline", "tkinter", "PySide6.QtNetwork", "PySide6.QtUiTools")
@@ -52,11 +50,10 @@ def program_icon() -> str | None:
 
 found = Analysis(
     [str(Path(sketchdesk.__file__).with_name("__main__.py"))],
-    hiddenimports=[*collect_submodules("sketchdesk"), *FONTS, "PySide6.QtSvg"],
+    hiddenimports=[*collect_submodules("sketchdesk"), "PySide6.QtSvg"],
     datas=[
         (str(resource("")), "sketchdesk/resources"),
         *collect_data_files("sketchdesk", includes=["**/*.sql"]),
-        *(file for package in FONTS for file in collect_data_files(package)),
         *(file for library in LIBRARIES for file in copy_metadata(library)),
     ],
     excludes=[*strangers(), *UNUSED_MODULES],

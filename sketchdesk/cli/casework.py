@@ -1,4 +1,4 @@
-"""`cases` and `export`."""
+"""`cases`."""
 
 import argparse
 from dataclasses import asdict, replace
@@ -42,12 +42,6 @@ def register(commands: Commands) -> None:
     _add_sought_commands(cases)
     parser = cases.add("again", run_again, "run a case's searches again, and show who is new")
     parser.add_argument("number", nargs="?", metavar="NUMBER", help="default: every open case")
-
-    parser = commands.add("export", export, "export a run or a whole case")
-    parser.add_argument("file", type=Path, metavar="FILE", help=".csv, .xlsx, .json, .pdf or .zip")
-    which = parser.add_mutually_exclusive_group(required=True)
-    which.add_argument("--case", metavar="NUMBER")
-    which.add_argument("--run", dest="key", type=int, metavar="KEY")
 
 
 def add_sought_option(parser: argparse.ArgumentParser) -> None:
@@ -197,14 +191,3 @@ def run_again(context: Context) -> int:
     if not reruns:
         context.say("There is no search to run again.")
     return SOME_SKIPPED if any(one.error for one in reruns) else 0
-
-
-def export(context: Context) -> None:
-    args, workspace = context.args, context.workspace()
-    if args.case is not None:
-        workspace.exports.case(args.case, args.file, context.progress)
-    else:
-        workspace.exports.runs(
-            [workspace.cases.run(args.key)], args.file, progress=context.progress
-        )
-    context.show({"file": args.file}, f"Saved {args.file}.")

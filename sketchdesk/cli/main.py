@@ -14,6 +14,7 @@ from sketchdesk.cli import (
     editing,
     enrolling,
     evaluating,
+    exporting,
     expunging,
     models,
     reviewing,
@@ -32,6 +33,7 @@ _GROUPS = (
     evaluating,
     casework,
     reviewing,
+    exporting,
     expunging,
     upkeep,
 )

@@ -163,7 +163,8 @@ def search(context: Context) -> int:
         raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
     workspace = context.workspace(create=bool(args.gallery))
     if args.export:  # a bad name is no failure of the query
-        workspace.exports.check(args.export)
+        for line in (f"Export to {args.export}", *workspace.exports.check(args.export).lines()):
+            context.say(line)
     names = ("method", "top", "case", "sought", "gallery", "person_from", "export")
     options = {name: getattr(args, name) for name in names}
     options |= {"filters": filters_of(args), "progress": context.progress}

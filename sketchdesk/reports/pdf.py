@@ -1,149 +1,97 @@
-"""The printed report. Its layout is resources/report/report.typ.
+"""What the PDF kinds share. Their layouts are the Typst templates in resources/report.
 
-The template receives text as JSON data and never as source, so no name can act as markup.
+A template receives text as JSON data and never as source, so no name can act as markup.
 """
 
+import base64
+import hashlib
 import json
+import mmap
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import typst
+from PIL import Image
 
 from sketchdesk.core.arrays import Pixels
 from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
-from sketchdesk.core.reviews import Review
-from sketchdesk.core.runs import DISCLAIMER, REMOVED, Candidate, Run
-from sketchdesk.reports import outcome, pictures, wording
-from sketchdesk.reports.fonts import font_folders, typesettable
+from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.reports import pictures, wording
+from sketchdesk.reports.fonts import Typesetter
 
-MOST_CARDS = 2500
-"""Shared among a report's searches: each card takes about 140 kB of memory to typeset."""
-FEWEST_CARDS = 5
 _LONGEST_LABEL = 120
+_LONG_SIDE = 720
+_INFO = re.compile(rb"(?:/Keywords ?\((\w+)\)\s*)?/Author ?\(SketchDesk\)")
 
 
-def recognises(path: Path) -> bool:
-    return b"/Author(SketchDesk)" in path.read_bytes().replace(b" ", b"")
+def template_of(path: Path) -> str | None:
+    """Which of ours made this file. Release 0.1 made only reports, and did not label them."""
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        found = _INFO.search(data) if data[:4] == b"%PDF" else None
+        return (found[1] or b"report").decode() if found else None
 
 
-def write(dossier: Dossier, file: BinaryIO) -> None:
-    album = pictures.Album()
-    content = {
-        "notice": DISCLAIMER,
-        "case": _label(dossier.case.number),
-        "facts": wording.case_facts(dossier),
-        "outcomes": [_outcome(one, album.add) for one in outcome.outcomes(dossier)],
-        "unreviewed": outcome.unreviewed(dossier),
-        "runs": [_run(dossier, run, album.add) for run in dossier.runs],
-        "method": wording.method_facts(dossier),
-        "limits": dossier.limits,
-    }
-    sources = {
-        "main.typ": resource("report/report.typ").read_bytes(),
-        "content.json": json.dumps(_printable(content)).encode(),
-        **album.files,
-    }
-    fonts = typst.Fonts(False, False, font_folders())
-    compiler: Any = typst.Compiler(font_paths=fonts)  # its stub lacks the dict of sources
-    file.write(compiler.compile(sources, pdf_tags=False))
+class Document:
+    def __init__(self, dossier: Dossier, template: str) -> None:
+        self._dossier, self._template = dossier, template
+        self._files: dict[str, bytes] = {}
+
+    def picture(self, pixels: Pixels | None, long_side: int = _LONG_SIDE) -> str | None:
+        """Its name in the template. Each is stored once, however often it is shown."""
+        if pixels is None:
+            return None
+        image = Image.fromarray(pixels)
+        image.thumbnail((long_side, long_side))
+        jpeg = pictures.saved(image, "JPEG")
+        name = f"{hashlib.sha256(jpeg).hexdigest()}.svg"
+        # Typst takes only text from memory. Wrapping the JPEG keeps faces out of temporary files.
+        size = f'width="{image.width}" height="{image.height}"'
+        self._files[name] = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} '
+            f'href="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"/></svg>'
+        ).encode()
+        return name
+
+    def typeset(self, content: dict[str, Any]) -> bytes:
+        dossier = self._dossier
+        content = content | {
+            "template": self._template,
+            "notice": DISCLAIMER,
+            "heading": dossier.heading.splitlines(),
+            "case": label(dossier.case.number),
+            "exported": wording.exported(dossier),
+        }
+        texts: list[str] = []
+        _each_text(content, texts.append)
+        setter = Typesetter("".join(texts))
+        content = _each_text(content, setter.typesettable) | {"spelled": setter.has_spelled}
+        sources = {
+            "main.typ": resource(f"report/{self._template}.typ").read_bytes(),
+            "common.typ": resource("report/common.typ").read_bytes(),
+            "content.json": json.dumps(content).encode(),
+            **self._files,
+        }
+        compiler: Any = typst.Compiler(font_paths=setter.fonts)  # its stub lacks a dict of sources
+        typeset: bytes = compiler.compile(sources, pdf_tags=False)
+        return typeset
 
 
-def _outcome(found: outcome.RunOutcome, add: Callable[[Pixels | None], str | None]) -> object:
-    return {
-        "title": wording.run_title(found.run),
-        "summary": found.summary,
-        "headline": found.run.headline,
-        "verdicts": found.verdicts,
-        "flagged": [
-            _card(one.candidate, [])
-            | {
-                "probe": add(one.probe),
-                "photo": add(one.photo),
-                "marks": [(mark, _label(by)) for mark, by in one.marks],
-            }
-            for one in found.flagged
-        ],
-    }
-
-
-def _run(dossier: Dossier, run: Run, add: Callable[[Pixels | None], str | None]) -> dict[str, Any]:
-    reviews = wording.reviews_of(dossier, run)
-    share = max(FEWEST_CARDS, MOST_CARDS // len(dossier.runs))
-    assessed = {one.rank for review in reviews for one, _ in wording.assessed(run, review)}
-    shown = [one for one in run.candidates if one.rank <= share or one.rank in assessed]
-    return {
-        "title": wording.run_title(run),
-        "query": _label(wording.query_names(run)),
-        "headline": run.headline,
-        "facts": wording.run_facts(run, dossier.method_title(run)),
-        "probes": [
-            {
-                "original": add(pictures.preview(dossier.original(tile.sha256))),
-                "aligned": add(dossier.aligned_tile(run, index)),
-                "facts": wording.tile_facts(tile),
-            }
-            for index, tile in enumerate(run.query.tiles)
-        ],
-        "candidates": [
-            _card(one, reviews)
-            | {"photo": None if one.expunged else add(dossier.aligned_photo(one))}
-            for one in shown
-        ],
-        "left_out": len(run.candidates) - len(shown),
-        "reviews": [_review(run, review) for review in reviews],
-    }
-
-
-def _card(candidate: Candidate, reviews: list[Review]) -> dict[str, Any]:
-    views = ((review, review.assessments.get(candidate.rank)) for review in reviews)
-    return {
-        "rank": str(candidate.rank),
-        "person": _label(candidate.person),
-        "name": _label(candidate.name or ""),
-        "score": f"{candidate.score:z.2f}",
-        "strangers": _strangers(candidate.strangers),
-        "absent": REMOVED if candidate.expunged else "no photo",
-        "remark": wording.IN_QUERY if candidate.in_query else None,
-        "marks": [(view.mark, _label(by.reviewer)) for by, view in views if view and view.mark],
-    }
-
-
-def _strangers(count: float | None) -> str | None:
-    if count is None:
-        return None
-    if count < 0.01:
-        return "under 0.01"
-    return f"{count:.2g}" if count < 10 else f"{count:,.0f}"
-
-
-def _review(run: Run, review: Review) -> dict[str, Any]:
-    return {
-        "facts": wording.review_facts(review, run),
-        "assessments": [
-            {
-                "rank": str(one.rank),
-                "person": _label(one.person),
-                "name": _label(one.name or ""),
-                "mark": view.mark,
-                "comment": view.comment,
-                "checklist": wording.checklist_facts(view),
-            }
-            for one, view in wording.assessed(run, review)
-        ],
-    }
-
-
-def _label(text: str) -> str:
+def label(text: str, longest: int = _LONGEST_LABEL) -> str:
     """One line that cannot outgrow a page. The end stays: it tells similar ids apart."""
-    line, half = " ".join(text.split()), _LONGEST_LABEL // 2
-    return line if len(line) <= _LONGEST_LABEL else f"{line[:half]}…{line[-half:]}"
+    line, half = " ".join(text.split()), longest // 2
+    return line if len(line) <= longest else f"{line[:half]}…{line[-half:]}"
 
 
-def _printable(value: Any) -> Any:
+def labelled(facts: wording.Facts) -> wording.Facts:
+    return [(label(name, _LONGEST_LABEL // 3), label(value)) for name, value in facts]
+
+
+def _each_text(value: Any, change: Callable[[str], object]) -> Any:
     if isinstance(value, dict):
-        return {key: _printable(item) for key, item in value.items()}
+        return {key: _each_text(item, change) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_printable(item) for item in value]
-    return typesettable(value) if isinstance(value, str) else value
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

@@ -14,6 +14,24 @@ def json_bytes(value: object) -> bytes:
     return f"{to_json(value, indent=1)}\n".encode(errors="backslashreplace")
 
 
+def sought_records(dossier: Dossier) -> list[object]:
+    """Each person sought, with their images, leads, verdicts and marks."""
+    return [
+        {
+            "sought": one.sought,
+            "images": one.images,
+            "runs": [run.key for run in one.runs],
+            "leads": [
+                {"person": lead.person, "name": lead.name, "photo": lead.photo, "state": lead.state}
+                for lead in (found.lead for found in one.leads)
+            ],
+            "verdicts": one.verdicts,
+            "worksheets": one.worksheets,
+        }
+        for one in dossier.sought
+    ]
+
+
 def recognises(path: Path) -> bool:
     return head_of(path).startswith(b'{\n "notice": ')
 
@@ -27,6 +45,8 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
         "case": dossier.case,
         "runs": dossier.runs,
         "reviews": dossier.reviews,
+        "sought": sought_records(dossier),
+        "left_out": dossier.left_out,
         "method_notes": {key: text for key, (_, text) in dossier.methods.items()},
         "limits": dossier.limits,
     }

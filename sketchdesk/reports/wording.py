@@ -1,22 +1,25 @@
-"""What the formats say about a case, a run and a review, so that they cannot disagree."""
+"""What the exports say about a case, a run and a review, so that they cannot disagree."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeAlias, get_args
 
+from sketchdesk.core.composites import CompositeLog
 from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.edits import Edits
 from sketchdesk.core.queries import MODES, Tile
-from sketchdesk.core.reviews import Assessment, Likeness, Review
+from sketchdesk.core.reviews import Assessment, Likeness, Review, Verdict
 from sketchdesk.core.runs import REMOVED, Candidate, Run
+from sketchdesk.core.words import counted
 
 Facts: TypeAlias = list[tuple[str, str]]
 """Labels and their values."""
 
 IN_QUERY = "part of the query"
 SCORE_NOTE = (
-    "With the method Best, a score of 0 is the average stranger, and most strangers lie within 2 "
-    "of it. No score is a probability. "
-    "“Strangers as high” is how many unrelated people in a gallery of this size are expected to "
-    "score as high; it is left out where that is not calibrated."
+    "A higher score means a closer face. A score is not a probability. With the method Best, the "
+    "average stranger scores 0, and most strangers score between -2 and 2."
 )
 
 
@@ -39,27 +42,38 @@ def moment(time: datetime) -> str:
     return time.isoformat(" ", "seconds")
 
 
+def minute(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M %Z}".strip()
+
+
+def exported(dossier: Dossier) -> str:
+    when = minute(dossier.exported_at)
+    return f"{when} by {dossier.exported_by}, with SketchDesk {dossier.version}"
+
+
 def case_facts(dossier: Dossier) -> Facts:
     case = dossier.case
-    return _known(
+    return known(
         ("Case", case.number),
         ("Status", "closed" if case.closed else "open"),
         ("Offence", case.offence),
         ("Offence date", case.offence_date),
         ("Purpose", case.purpose),
         ("Examiner", case.examiner),
-        ("Notes", case.notes),
-        ("Exported", f"{moment(dossier.exported_at)} by {dossier.exported_by}"),
-        ("Software", f"SketchDesk {dossier.version}"),
+        ("Notes", "notes" in dossier.extras and case.notes),
     )
+
+
+def not_whole(left_out: Sequence[str]) -> str:
+    return f"This is not the whole case. It leaves out {'; '.join(left_out)}." if left_out else ""
 
 
 def run_facts(run: Run, method: str) -> Facts:
     """`method` is the title of the run's method."""
     query, bar = run.query, run.standout_score
     source = f"folder {run.folder}" if run.folder else f"gallery revision {run.gallery_revision}"
-    return _known(
-        ("Searched", f"{moment(run.time)} by {run.user}"),
+    return known(
+        ("Searched", f"{minute(run.time)} by {run.user}"),
         ("Method", method),
         ("Images show", MODES[query.mode] if len(query.tiles) > 1 else None),
         ("Filters", "; ".join(query.filters.in_words()) or "none"),
@@ -73,9 +87,10 @@ def run_facts(run: Run, method: str) -> Facts:
 def tile_facts(tile: Tile) -> Facts:
     use = "“not like this”: resemblance lowers a score" if tile.unlike else None
     points = ", ".join(f"({x:z.1f}, {y:z.1f})" for x, y in tile.edits.points or ())
-    return _known(
+    return known(
         ("File", tile.name),
         ("SHA-256", tile.sha256),
+        ("Video", tile.frame and tile.frame.in_words()),
         ("Kind", tile.kind),
         ("Weight", f"{tile.weight:g}"),
         ("Use", use if tile.enabled else "switched off: it did not count"),
@@ -84,27 +99,50 @@ def tile_facts(tile: Tile) -> Facts:
     )
 
 
+def kind_of(dossier: Dossier, tile: Tile) -> str:
+    if dossier.composite_of(tile):
+        return "composite"
+    return "video frame" if tile.frame else tile.kind or "image"
+
+
+def making(log: CompositeLog) -> str:
+    screens = counted(sum(bool(step.codes) for step in log.steps), "screen")
+    how = f"from {screens}, in {counted(len(log.steps), 'step')}"
+    if log.steps[0].morphed:
+        how = f"as a {log.summary.description}"
+    return f"{how}. The disclosure bundle has every screen and choice"
+
+
+def changes(tile: Tile) -> Edits:
+    """The edits that change the picture itself."""
+    made = tile.edits
+    return Edits(page=made.page, erased=made.erased, sliders=made.sliders, strokes=made.strokes)
+
+
+def retouching(tile: Tile) -> str:
+    """Empty if there is none."""
+    return "; ".join(changes(tile).in_words())
+
+
 def verdict(review: Review) -> str:
     return review.outcome or "not finished"
 
 
-def blindness(review: Review, run: Run | None) -> str:
+def blindness(review: Review | Verdict, runs: Sequence[Run]) -> str:
     if not review.blind:
         return "no"
-    if run and review.user == run.user:
-        return (
-            "in part: names, ranks and scores were hidden in the review, but the same system user "
-            "ran the search, and may have seen them"
-        )
+    elsewhere = isinstance(review, Verdict) and review.computer
+    if not elsewhere and any(review.user == run.user for run in runs):
+        return "in part: the same system account ran the search, and may have seen names and ranks"
     return "yes: names, ranks and scores were hidden"
 
 
 def review_facts(review: Review, run: Run | None = None) -> Facts:
-    return _known(
+    return known(
         ("Reviewer", review.reviewer),
         ("Verdict", verdict(review)),
         ("Comment", review.comment),
-        ("Blind", blindness(review, run)),
+        ("Blind", blindness(review, [run] if run else [])),
         ("System user", review.user),
         ("Time", review.time and moment(review.time)),
     )
@@ -112,7 +150,7 @@ def review_facts(review: Review, run: Run | None = None) -> Facts:
 
 def checklist_facts(assessment: Assessment) -> Facts:
     answers = assessment.checklist.items()
-    return _known(
+    return known(
         *(
             (likeness.capitalize(), ", ".join(part for part, said in answers if said == likeness))
             for likeness in get_args(Likeness)
@@ -120,21 +158,24 @@ def checklist_facts(assessment: Assessment) -> Facts:
     )
 
 
-def reviews_of(dossier: Dossier, run: Run) -> list[Review]:
-    return [review for review in dossier.reviews if review.run == run.key]
+def reviews_by_run(dossier: Dossier) -> defaultdict[int, list[Review]]:
+    found = defaultdict(list)
+    for review in dossier.reviews:
+        found[review.run].append(review)
+    return found
 
 
 def assessed(run: Run, review: Review) -> list[tuple[Candidate, Assessment]]:
     """The candidates that a reviewer said something about, by rank."""
     pairs = ((one, review.assessments.get(one.rank)) for one in run.candidates)
-    return [(one, view) for one, view in pairs if view and view != Assessment()]
+    return [(one, view) for one, view in pairs if view]
 
 
 def method_facts(dossier: Dossier) -> Facts:
     used = {run.query.method for run in dossier.runs}
     notes = (note for key, note in dossier.methods.items() if key in used)
-    return _known(*notes, ("Scores", SCORE_NOTE))
+    return known(*notes, ("Scores", SCORE_NOTE))
 
 
-def _known(*facts: tuple[str, object]) -> Facts:
+def known(*facts: tuple[str, object]) -> Facts:
     return [(label, str(value)) for label, value in facts if value]

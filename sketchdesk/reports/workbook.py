@@ -19,7 +19,7 @@ from sketchdesk.reports import outcome, pictures, tabular, wording
 MOST_ROWS = 1_048_574
 """Excel's limit, less the notice and the header."""
 
-_OUTCOME_COLUMNS = ("run", "item", "value", "probe", "flagged candidate")
+_OUTCOME_COLUMNS = ("person sought", "item", "value", "image", "lead")
 _FACE_HEIGHT = 160
 _DETAIL_COLUMNS = ("run", "about", "item", "value")
 _REVIEW_COLUMNS = (
@@ -64,32 +64,31 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
 
 def _fill_outcome(sheet: Any, styles: dict[str, Any], dossier: Dossier) -> None:
     rows: list[tuple[object, ...]] = []
-    faces: dict[int, outcome.Flagged] = {}
-    for found in outcome.outcomes(dossier):
-        key = found.run.key
-        rows.append((key, "Outcome", found.summary))
-        rows += [(key, "Verdict", f"{verdict}: {by}") for verdict, by in found.verdicts]
-        rows.append((key, "Scores", found.run.headline))
-        for one in found.flagged:
-            who, marks = one.candidate, "; ".join(f"{mark} by {by}" for mark, by in one.marks)
-            name = f"{who.person} {who.name or ''}".rstrip()
-            faces[len(rows) + 2] = one
-            rows.append((key, "Flagged", f"{name}, rank {who.rank}: {marks}"))
-    if left := outcome.unreviewed(dossier):
-        rows.append((None, "Outcome", left))
+    faces: dict[int, tuple[Pixels | None, Pixels | None]] = {}
+    for one in dossier.sought:
+        whom = one.sought.label
+        rows.append((whom, "Outcome", outcome.summary(one)))
+        for found in one.leads:
+            faces[len(rows) + 2] = outcome.pair(dossier, one, found)
+            rows.append((whom, found.lead.state_in_words, outcome.named(found)))
+            rows += [(whom, *fact) for fact in outcome.search_facts(one, found)]
+            rows += [(whom, "Warning", text) for text in outcome.warnings(dossier, one, found)]
+        for given in one.verdicts:
+            said = f"{given.outcome}. {outcome.circumstances(one, given)} {given.comment}"
+            rows.append((whom, "Verdict", f"{given.reviewer}: {said}".strip()))
     _fill(sheet, styles, _OUTCOME_COLUMNS, rows)
     sheet.set_column_pixels(3, 4, _FACE_HEIGHT)
-    for line, one in faces.items():
+    for line, pair in faces.items():
         sheet.set_row_pixels(line, _FACE_HEIGHT + 4)
-        _show(sheet, line, 3, one.probe)
-        _show(sheet, line, 4, one.photo)
+        for column, face in enumerate(pair, 3):
+            _show(sheet, line, column, face)
 
 
 def _show(sheet: Any, line: int, column: int, face: Pixels | None) -> None:
     if face is None:
         sheet.write_string(line, column, "not available")
         return
-    scale, data = _FACE_HEIGHT / len(face), io.BytesIO(pictures.encode(face, "PNG"))
+    scale, data = _FACE_HEIGHT / len(face), io.BytesIO(pictures.png(face))
     options = {"image_data": data, "x_scale": scale, "y_scale": scale, "object_position": 1}
     sheet.insert_image(line, column, "face.png", options)
 
@@ -131,21 +130,23 @@ def _write_text(sheet: Any, line: int, column: int, text: str, style: Any) -> No
 
 def _detail_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
     yield from ((None, "Case", *fact) for fact in wording.case_facts(dossier))
+    yield None, "Case", "Exported", wording.exported(dossier)
     for run in dossier.runs:
         facts = [("Result", run.headline), *wording.run_facts(run, dossier.method_title(run))]
         yield from ((run.key, "Run", *fact) for fact in facts)
         for number, tile in enumerate(run.query.tiles, 1):
-            yield from ((run.key, f"Probe {number}", *fact) for fact in wording.tile_facts(tile))
+            yield from ((run.key, f"Image {number}", *fact) for fact in wording.tile_facts(tile))
     yield from ((None, "Method", *fact) for fact in wording.method_facts(dossier))
     yield from ((None, "Method", "Measured limit", limit) for limit in dossier.limits)
 
 
 def _review_rows(dossier: Dossier) -> Iterator[tuple[object, ...]]:
     """A row for each review as a whole, then one for each candidate that it assessed."""
+    reviews = wording.reviews_by_run(dossier)
     for run in dossier.runs:
-        for review in wording.reviews_of(dossier, run):
+        for review in reviews[run.key]:
             time = review.time and wording.moment(review.time)
-            who = (run.key, review.reviewer, review.user, wording.blindness(review, run), time)
+            who = (run.key, review.reviewer, review.user, wording.blindness(review, [run]), time)
             yield (*who, wording.verdict(review), None, None, None, None, review.comment)
             for one, view in wording.assessed(run, review):
                 said = (view.mark, view.comment, *map(view.checklist.get, COMPONENTS))

@@ -89,9 +89,9 @@ def test_an_export_replaces_only_an_export(desk, sample, tmp_path):
     desk("backup", tmp_path / "b.zip")
     run = desk("search", scan, "--top", 1).json["run"]
     for target, cause in (
-        (tmp_path / "b.zip", "not an earlier zip"),
+        (tmp_path / "b.zip", "not an earlier bundle"),
         (sample.photos / "../people.csv", "is the table of import 1"),
-        (scan, "not an earlier pdf"),
+        (scan, "not an earlier report"),
     ):
         before = target.read_bytes()
         assert cause in desk("search", scan, "--export", target, status=1).err

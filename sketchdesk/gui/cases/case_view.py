@@ -12,8 +12,8 @@ from sketchdesk.gui.cases.listings import RunList, SavedQueries
 from sketchdesk.gui.cases.newcomers import Newcomers
 from sketchdesk.gui.cases.sitting import back_button
 from sketchdesk.gui.cases.sought_tab import SoughtTab
-from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.widgets import Notice, button, column, loose_label, row, tip
+from sketchdesk.gui.exporting import open_export
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 
@@ -155,21 +155,11 @@ class CaseView(QWidget):
 
     @Slot()
     def _export(self) -> None:
-        self._save(".pdf")
+        open_export(self._session, self._notice, case=self._case.number)
 
     @Slot()
     def _disclose(self) -> None:
-        self._save(".zip")
-
-    def _save(self, suffix: str) -> None:
-        exports, number = self._session.workspace.exports, self._case.number
-        save_file(
-            self._session.jobs,
-            self._notice,
-            f"case {number}",
-            report_formats(suffix),
-            lambda path, progress: exports.case(number, path, progress),
-        )
+        open_export(self._session, self._notice, case=self._case.number, kind="bundle")
 
 
 def _facts(case: Case) -> str:

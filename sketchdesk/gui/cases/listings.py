@@ -12,10 +12,10 @@ from sketchdesk.core.queries import Query
 from sketchdesk.gui.cases.details import DetailsSheet
 from sketchdesk.gui.cases.dialogs import MoveDialog
 from sketchdesk.gui.cases.table import Line, RecordTable
-from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, panel, row
 from sketchdesk.gui.common.wording import local_time
+from sketchdesk.gui.exporting import open_export
 from sketchdesk.gui.session import Session
 from sketchdesk.matching.methods.registry import title_of
 from sketchdesk.reports.wording import Facts, run_facts
@@ -146,16 +146,7 @@ class RunList(_Listing):
 
     @Slot()
     def _export(self) -> None:
-        workspace, key = self._session.workspace, self._key()
-        save_file(
-            self._session.jobs,
-            self._notice,
-            f"run {key}",
-            report_formats(".pdf"),
-            lambda path, progress: workspace.exports.runs(
-                [workspace.cases.run(key)], path, progress=progress
-            ),
-        )
+        open_export(self._session, self._notice, run=self._key())
 
 
 class SavedQueries(_Listing):

@@ -47,6 +47,7 @@ from sketchdesk.gui.common.widgets import (
     tip,
 )
 from sketchdesk.gui.common.wording import local_time, sentence
+from sketchdesk.gui.exporting import open_export
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.review.fact_sheet import FactSheet
 from sketchdesk.gui.review.verdicts import verdicts_html
@@ -85,6 +86,7 @@ class SoughtTab(QStackedWidget):
         )
         self._search = button("Search", self._open_in_search)
         self._adjudicate = button("Adjudicate…", self._settle)
+        self._lead_sheet = button("Lead sheet…", self._hand_over)
         self._image_tools = (
             button("Witness and artist…", self._describe_image),
             button("Move image…", self._move_image),
@@ -99,6 +101,7 @@ class SoughtTab(QStackedWidget):
             self._blind,
             self._search,
             self._adjudicate,
+            self._lead_sheet,
             more,
             None,
             button("Add a person sought…", self._add_person),
@@ -193,6 +196,7 @@ class SoughtTab(QStackedWidget):
         for tool in (self._search, *self._image_tools):
             tool.setEnabled(bool(contents.faces))
         self._adjudicate.setVisible(any(lead.state == "disputed" for lead in contents.leads))
+        self._lead_sheet.setVisible(any(lead.stands for lead in contents.leads))
         step = (
             "Open the shortlist to review the candidates."
             if contents.searched
@@ -292,6 +296,11 @@ class SoughtTab(QStackedWidget):
     def _search_unsolved(self) -> None:
         case = self._sought.case
         self._with_query(lambda query: UnsolvedCasesDialog(self, self._session, query, case).open())
+
+    @Slot()
+    def _hand_over(self) -> None:
+        case, sought = self._sought.case, self._sought.label
+        open_export(self._session, self._notice, case=case, sought=sought, kind="lead")
 
     def _send(self) -> None:
         files, key = self._workspace.review_files, self._sought.key

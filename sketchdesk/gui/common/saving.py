@@ -8,11 +8,6 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.choosers import choose_destination
 from sketchdesk.gui.common.widgets import Notice
 from sketchdesk.gui.jobs import Jobs, Lane
-from sketchdesk.reports import FORMATS
-
-
-def report_formats(first: str) -> dict[str, str]:
-    return {suffix: FORMATS[suffix].title for suffix in (first, *FORMATS)}
 
 
 def save_file(

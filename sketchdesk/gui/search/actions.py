@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query
-from sketchdesk.gui.common.saving import report_formats, save_file
 from sketchdesk.gui.common.widgets import Notice, button, column, row
+from sketchdesk.gui.exporting import open_export
 from sketchdesk.gui.search.dialogs import NamedPersonDialog, SaveDialog, UnsolvedCasesDialog
 from sketchdesk.gui.search.state import SearchState
 from sketchdesk.gui.session import Session
@@ -19,7 +19,7 @@ class Actions(QWidget):
         super().__init__()
         self._session, self._state, self._notice = session, state, Notice()
         self._save = button("Save query…", self._ask_name)
-        self._export = button("Export…", self._ask_path)
+        self._export = button("Export…", self._open_export)
         self._named = button("Named person…", self._ask_person)
         self._named.setToolTip("Compare a person whom you name with this query, and see their rank")
         self._unsolved = button("Unsolved cases…", self._search_cases)
@@ -67,13 +67,6 @@ class Actions(QWidget):
         self._session.cases_changed.emit()
 
     @Slot()
-    def _ask_path(self) -> None:
+    def _open_export(self) -> None:
         if run := self._state.answer:
-            exports = self._session.workspace.exports
-            save_file(
-                self._session.jobs,
-                self._notice,
-                f"{run.case} run {run.key}",
-                report_formats(".csv"),
-                lambda path, progress: exports.runs([run], path, progress=progress),
-            )
+            open_export(self._session, self._notice, run=run.key, kind="csv")

@@ -1,77 +1,122 @@
-"""Gathering what an export may hold, and nothing of any other case."""
+"""Saying what an export will hold, and writing it."""
 
-import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from sketchdesk import __version__
-from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE, Case
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.dossier import EXTRAS, Dossier
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.resources import resource
-from sketchdesk.core.runs import Candidate, Run
-from sketchdesk.imaging.alignment import align
-from sketchdesk.matching.methods.registry import METHODS
-from sketchdesk.reports import format_for
+from sketchdesk.core.runs import Run
+from sketchdesk.core.words import counted
+from sketchdesk.reports.registry import ExportKind, kind_for, kind_named
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.casework.cases import Cases
-from sketchdesk.services.casework.reviews import Reviews
-from sketchdesk.services.faces.probes import examine
+from sketchdesk.services.exports.gathering import HEADING, Gathering, Selection, extras_of
 from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.search.targets import FolderTarget
 from sketchdesk.store.admin.outputs import Contents
-from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
 
+HEADING_LINES, HEADING_LINE_LENGTH = 4, 120
 
-def method_texts() -> dict[str, Any]:
-    return tomllib.loads(resource("report/methods.toml").read_text(encoding="utf-8"))
+
+@dataclass(frozen=True)
+class Preview:
+    """It names nobody and tells no verdict, so a second reviewer may see it."""
+
+    holds: tuple[str, ...]
+    leaves_out: tuple[str, ...]
+
+    def lines(self) -> list[str]:
+        parts = (("It will hold:", self.holds), ("It will leave out:", self.leaves_out))
+        return [
+            line
+            for title, items in parts
+            if items
+            for line in (title, *(f"  - {item}" for item in items))
+        ]
 
 
 class Exports:
     def __init__(self, store: Store, cases: Cases, gallery: Gallery) -> None:
-        self._store, self._cases, self._gallery = store, cases, gallery
-        self._reviews = Reviews(store)
+        self._store, self._gathering = store, Gathering(store, cases, gallery)
 
-    def check(self, path: str | Path) -> None:
-        """Fail before slow work, if this file cannot be written."""
-        self._store.outputs.check(Path(path), format_for(Path(path)).kind)
+    @property
+    def heading(self) -> str:
+        """At the top of every PDF: the agency's name, then lines such as its unit and address."""
+        return self._store.db.setting(HEADING) or ""
+
+    @heading.setter
+    def heading(self, text: str) -> None:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if len(lines) > HEADING_LINES or any(len(line) > HEADING_LINE_LENGTH for line in lines):
+            raise InputError(
+                f"a heading has at most {HEADING_LINES} lines of {HEADING_LINE_LENGTH} characters"
+            )
+        if (text := "\n".join(lines)) != self.heading:
+            with self._store.db.write():
+                self._store.db.set(HEADING, text)
+                self._store.audit.add("set heading", " / ".join(lines))
+
+    def check(self, path: str | Path, kind: str | None = None) -> Preview:
+        """Fail before slow work, if this file cannot be written. Says what such a file holds."""
+        chosen = kind_for(Path(path), kind)
+        self._store.outputs.check(Path(path), chosen.file_kind)
+        return _preview(chosen, extras_of(chosen, ()))
+
+    def preview(self, chosen: Selection, kind: str, progress: Progress = SILENT) -> Preview:
+        """Fails as the export would, if there is nothing to export or the policy forbids it."""
+        wanted = kind_named(kind)
+        dossier = self._gathering.dossier(chosen, wanted, progress)
+        leads = sum(len(one.leads) for one in dossier.sought)
+        if wanted.leads_only:
+            amount = f"{counted(leads, 'page')}, one for each lead"
+        else:
+            whom = counted(len(dossier.sought), "person sought", "people sought")
+            amount = f"{counted(len(dossier.runs), 'search', 'searches')} for {whom}"
+        rest = () if wanted.leads_only else dossier.left_out
+        return _preview(wanted, dossier.extras, [f"Case {dossier.case.number}: {amount}"], rest)
+
+    def write(
+        self,
+        chosen: Selection,
+        path: str | Path,
+        kind: str | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        """With no `kind`, the suffix picks it."""
+        guard, wanted = self._store.guard(), kind_for(Path(path), kind)
+        dossier = self._gathering.dossier(chosen, wanted, progress)
+        contents = self._contents(dossier, wanted)
+        with self._store.outputs.write(Path(path), wanted.file_kind, contents, guard) as file:
+            wanted.write(dossier, file)
 
     def runs(
         self,
         runs: Sequence[Run],
         path: str | Path,
         *,
+        kind: str | None = None,
+        include: Collection[str] = (),
         folder: FolderTarget | None = None,
         progress: Progress = SILENT,
     ) -> None:
-        """These runs of one case, in the format that the suffix names."""
-        self._reviews.check_second_review([run.key for run in runs])
-        self._write(
-            (self._cases.run(run.key) if run.key else run for run in runs),
-            Path(path),
-            None,
-            folder,
-            progress,
-        )
+        """These runs of one case."""
+        self.write(Selection(runs=runs, include=include, folder=folder), path, kind, progress)
 
-    def case(self, number: str, path: str | Path, progress: Progress = SILENT) -> None:
-        """Every run of a case, superseded ones included."""
-        case, summaries = self._cases.get(number), self._cases.runs(number)[::-1]
-        if case.number == DEFAULT_CASE:
-            raise InputError("the default case holds unrelated searches: export one run of it")
-        self._reviews.check_second_review([one.key for one in summaries])
-        self._write(
-            (self._cases.run(one.key) for one in summaries),
-            Path(path),
-            self._cases.key_of(number),
-            None,
-            progress,
-        )
+    def case(
+        self,
+        number: str,
+        path: str | Path,
+        progress: Progress = SILENT,
+        *,
+        kind: str | None = None,
+        include: Collection[str] = (),
+    ) -> None:
+        """The whole of a case."""
+        self.write(Selection(number, include=include), path, kind, progress)
 
     def audit_log(self, path: str | Path) -> None:
         """The whole log as CSV, with all that is needed to check its chain."""
@@ -82,91 +127,35 @@ class Exports:
                 file, header, (tuple(vars(one).values()) for one in self._store.audit.entries())
             )
 
-    def _write(
-        self,
-        reading: Iterable[Run],
-        path: Path,
-        case_key: int | None,
-        folder: FolderTarget | None,
-        progress: Progress,
-    ) -> None:
-        guard = self._store.guard()
-        runs = list(reading)
-        self.check(path)
-        numbers = {run.case for run in runs}
-        if len(numbers) != 1:
-            raise InputError(
-                "an export holds the runs of one case" if runs else "there is no run to export"
-            )
-        keys, texts = [run.key for run in runs if run.key], method_texts()
-        pictures = _Pictures(self._store, self._cases, self._gallery, runs, folder, progress)
-        dossier = Dossier(
-            self._cases.find(runs[0].case) or Case(runs[0].case),
-            tuple(runs),
-            tuple(self._reviews.of_runs(keys)),
-            tuple(self._store.audit.about(case_key, keys)),
-            os_user(),
-            now(),
-            __version__,
-            {key: (one.title, one.description) for key, one in METHODS.items()},
-            tuple(texts["limits"]),
-            pictures.original,
-            pictures.photo_hash,
-            pictures.aligned_tile,
-            pictures.aligned_photo,
-        )
+    def _contents(self, dossier: Dossier, kind: ExportKind) -> Contents:
+        """Whom the file holds, so that an expungement's receipt can list it."""
+        runs = [] if kind.leads_only else dossier.runs
+        leads = [found for one in dossier.sought for found in one.leads]
         listed = [one for run in runs if not run.key for one in run.candidates]
-        digests = [tile.sha256 for run in runs for tile in run.query.tiles]
-        digests += filter(None, map(pictures.photo_hash, listed))
-        contents = Contents(keys, photos=digests, ids=[one.person for one in listed])
-        chosen = format_for(path)
-        with self._store.outputs.write(path, chosen.kind, contents, guard) as file:
-            chosen.write(dossier, file)
-
-
-class _Pictures:
-    def __init__(
-        self,
-        store: Store,
-        cases: Cases,
-        gallery: Gallery,
-        runs: Sequence[Run],
-        folder: FolderTarget | None,
-        progress: Progress,
-    ) -> None:
-        self._store, self._cases, self._gallery, self._progress = store, cases, gallery, progress
-        self._folder = folder
-        photos = folder.gallery.photos if folder else []
-        self._by_label = {photo.label: key for key, photo in enumerate(photos)}
-        self._by_hash = {photo.sha256: photo for photo in photos}
-        self._unstored = {
-            tile.sha256: tile.data for run in runs for tile in run.query.tiles if tile.data
-        }
-
-    def original(self, digest: str) -> bytes | None:
-        self._progress.report("Exporting")
-        if digest in self._by_hash:
-            return self._by_hash[digest].data()
-        return self._unstored.get(digest) or (self._store.original(digest) if digest else None)
-
-    def photo_hash(self, candidate: Candidate) -> str | None:
-        if self._folder:
-            return self._folder.gallery.photos[self._by_label[candidate.photo]].sha256
-        digest = self._store.db.value(
-            "SELECT sha256 FROM photos WHERE key = ?", candidate.photo_key
+        tiles = [image.tile for one in dossier.sought for image in one.images]
+        for query in (*(run.query for run in runs), *dossier.saved_queries.values()):
+            tiles += query.tiles
+        known = (one.sought.identification for one in dossier.sought)
+        return Contents(
+            [run.key for run in runs if run.key],
+            photos={
+                *(tile.sha256 for tile in tiles),
+                *(found.photo.sha256 for found in leads),
+                *filter(None, map(dossier.pictures.photo_hash, listed)),
+            },
+            ids={
+                *(one.person for one in listed),
+                *(found.lead.person for found in leads),
+                *(one.person for one in known if one),
+            },
         )
-        return digest.hex() if digest else None
 
-    def aligned_tile(self, run: Run, index: int) -> Pixels | None:
-        try:
-            return examine(
-                (self._cases.restore(run.query) if run.key else run.query).tiles[index]
-            ).aligned(2)
-        except InputError:
-            return None
 
-    def aligned_photo(self, candidate: Candidate) -> Pixels | None:
-        self._progress.report("Exporting")
-        if self._folder:
-            return align(*self._folder.faces.face(self._by_label[candidate.photo]))
-        return self._gallery.aligned(candidate.photo_key, 1.5) if candidate.photo_key else None
+def _preview(
+    kind: ExportKind, extras: frozenset[str], scope: Sequence[str] = (), rest: Sequence[str] = ()
+) -> Preview:
+    held = (text for name, text in EXTRAS.items() if name in extras)
+    unsaid = (text for name, text in EXTRAS.items() if name not in extras)
+    return Preview(
+        (*scope, *kind.holds, *held), (*unsaid, *(one[0].upper() + one[1:] for one in rest))
+    )

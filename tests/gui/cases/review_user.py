@@ -23,7 +23,7 @@ class Reviewer:
         self.settle()
 
     def front(self):
-        dialogs = [one for one in self.page.findChildren(QDialog) if one.isVisible()]
+        dialogs = [one for one in self.window.findChildren(QDialog) if one.isVisible()]
         return dialogs[-1] if dialogs else self.page
 
     def fill(self, verb, **fields):

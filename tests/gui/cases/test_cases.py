@@ -173,6 +173,7 @@ def test_a_case_is_exported(run, user, answer_with, tmp_path):
     user.open_case(run.case)
     answer_with(tmp_path / "case.zip")
     user.click("Disclosure bundle")
+    user.click("Save")
     assert zipfile.is_zipfile(tmp_path / "case.zip")
 
 

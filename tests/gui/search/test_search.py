@@ -14,6 +14,7 @@ from sketchdesk.core.casework import Policy
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.runs import DISCLAIMER, Candidate
 from sketchdesk.gui.common.choosers import PHOTO_MIME
+from sketchdesk.gui.exporting import ExportDialog
 from sketchdesk.gui.search.wording import score_in_words
 from sketchdesk.gui.session import user_settings
 from sketchdesk.gui.window import MainWindow
@@ -280,6 +281,8 @@ def test_giving_the_case_that_the_policy_wants_runs_the_search(desk, sample):
 def test_the_list_is_exported_as_csv_by_default(searched, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "list"), ""))
     searched.click("Export")
+    click(searched.page.window().findChild(ExportDialog), "Save")
+    searched.wait()
     text = (tmp_path / "list.csv").read_text(encoding="utf-8-sig")
     assert DISCLAIMER in text
     assert [row["person"] for row in csv.DictReader(text.splitlines())] == searched.people()
