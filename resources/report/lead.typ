@@ -37,6 +37,7 @@
     face(one.image), face(one.photo),
     facts(one.about, width: column-width), facts(one.record, width: column-width),
   )
+  if one.source != "" { par(quiet(size: 0.8em, one.source)) }
   heading(level: 2)[Reasons]
   one.reasons.map(statement).join()
   warnings(one.warnings)

@@ -61,7 +61,10 @@
     ..one.views.map(((caption, path)) => captioned(caption, path, view-width)),
     text(size: 8.5pt, strong(fit(one.title, beside)) + facts(one.facts, width: beside)),
   )
-  block(above: 2mm, quiet(size: 7.5pt)[SHA-256 of the original: #one.hash])
+  block(above: 2mm, quiet(size: 7.5pt)[
+    SHA-256 of the original: #one.hash
+    #if one.source != "" { linebreak() + one.source }
+  ])
 })
 
 #let card(one) = grid.cell(breakable: false, {

@@ -1,5 +1,6 @@
 """`export`."""
 
+import argparse
 from pathlib import Path
 
 from sketchdesk.cli.casework import add_sought_option
@@ -17,14 +18,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--kind", choices=KINDS, help="default: the first that has FILE's suffix")
     add_sought_option(parser)
     parser.add_argument("--person", metavar="ID", help="the lead, if there are several")
-    for name, text in EXTRAS.items():
-        parser.add_argument(
-            f"--with-{name}",
-            dest="include",
-            action="append_const",
-            const=name,
-            help=f"include {text.lower()}",
-        )
+    add_extras(parser)
     parser.add_argument(
         "--heading",
         action="append",
@@ -32,6 +26,18 @@ def register(commands: Commands) -> None:
         help="the agency's heading, kept for later exports; repeat it for more lines",
     )
     parser.add_argument("--preview", action="store_true", help="only say what it would hold")
+
+
+def add_extras(parser: argparse.ArgumentParser) -> None:
+    for name, text in EXTRAS.items():
+        parser.add_argument(
+            f"--with-{name}",
+            dest="include",
+            action="append_const",
+            const=name,
+            default=[],
+            help=f"also export {text.lower()}",
+        )
 
 
 def export(context: Context) -> None:
@@ -42,7 +48,7 @@ def export(context: Context) -> None:
         raise UsageError("--sought goes with --case")
     workspace, kind = context.workspace(), kind_for(args.file, args.kind)
     exports, runs = workspace.exports, [] if args.key is None else [workspace.cases.run(args.key)]
-    chosen = Selection(args.case, runs, args.sought, args.person, args.include or ())
+    chosen = Selection(args.case, runs, args.sought, args.person, args.include)
     exports.check(args.file, kind.name)
     preview = exports.preview(chosen, kind.name, context.progress)
     result = {"file": args.file, "kind": kind.name, **vars(preview)}

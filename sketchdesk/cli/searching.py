@@ -18,6 +18,7 @@ from sketchdesk.cli.context import (
     add_person_from,
     table,
 )
+from sketchdesk.cli.exporting import add_extras
 from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, parsed, shaped
 from sketchdesk.cli.video import add_video_options, register_video, tiles_of
@@ -25,6 +26,7 @@ from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
 from sketchdesk.core.runs import DISCLAIMER, Run
+from sketchdesk.reports.registry import SUFFIXES
 
 Flagged = dict[int, tuple[str, ...]]
 """By rank, the other cases in which a candidate is flagged."""
@@ -47,9 +49,8 @@ def register(commands: Commands) -> None:
         help="search this folder; nothing is enrolled or kept",
     )
     add_person_from(parser)
-    parser.add_argument(
-        "--export", type=Path, metavar="FILE", help=".csv, .xlsx, .json, .pdf or .zip"
-    )
+    parser.add_argument("--export", type=Path, metavar="FILE", help=", ".join(SUFFIXES))
+    add_extras(parser)
     _add_query_options(parser)
     add_filters(parser)
     parser.add_argument("--witness", default="", metavar="NAME", help="who described the face")
@@ -163,9 +164,10 @@ def search(context: Context) -> int:
         raise UsageError(f"--top takes 1 to {MOST_CANDIDATES}")
     workspace = context.workspace(create=bool(args.gallery))
     if args.export:  # a bad name is no failure of the query
-        for line in (f"Export to {args.export}", *workspace.exports.check(args.export).lines()):
+        preview = workspace.exports.check(args.export, include=args.include)
+        for line in (f"Export to {args.export}", *preview.lines()):
             context.say(line)
-    names = ("method", "top", "case", "sought", "gallery", "person_from", "export")
+    names = ("method", "top", "case", "sought", "gallery", "person_from", "export", "include")
     options = {name: getattr(args, name) for name in names}
     options |= {"filters": filters_of(args), "progress": context.progress}
     if args.witness or args.artist or args.made:

@@ -51,7 +51,6 @@ def _sheet(
         ("Person sought", record.sought.label),
         ("Image", image and redaction.origin(image)),
         ("Image file", image and "paths" in dossier.extras and image.tile.name),
-        ("Video", image and image.tile.frame and image.tile.frame.in_words()),
         *(notes_asked if "notes" in dossier.extras else ()),
     )
     signers = dict.fromkeys(one.verdict.reviewer for one in lead.opinions if one.supports)
@@ -61,6 +60,7 @@ def _sheet(
         "state": lead.state_in_words,
         "image": document.picture(face),
         "image_title": outcome.image_title(dossier, image),
+        "source": wording.video_source(image.tile) if image else "",
         "photo": document.picture(photo),
         "about": [
             (name, _shortened(text))

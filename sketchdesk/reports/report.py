@@ -149,8 +149,8 @@ class _Report:
     def _image(self, record: SoughtRecord, run: Run, tile: Tile) -> dict[str, Any]:
         known = next((one for one in record.images if one.tile.sha256 == tile.sha256), None)
         facts = dict(wording.tile_facts(tile))
-        facts.pop("File", None)
-        facts.pop("Eyes, mouth", None)
+        for unwanted in ("File", "Eyes, mouth", "Video"):
+            facts.pop(unwanted, None)
         facts["Kind"] = wording.kind_of(self._dossier, tile)
         if log := self._dossier.composite_of(tile):
             facts["Made"] = wording.making(log)
@@ -168,6 +168,7 @@ class _Report:
                 for caption, pixels in (*views, ("As compared", self._pictures.compared(tile)))
             ],
             "hash": facts.pop("SHA-256", ""),
+            "source": wording.video_source(tile),
             "facts": origin + list(facts.items()),
         }
 

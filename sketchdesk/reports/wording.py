@@ -99,6 +99,11 @@ def tile_facts(tile: Tile) -> Facts:
     )
 
 
+def video_source(tile: Tile) -> str:
+    """Too long for a column, which would break the hash."""
+    return f"The image is {tile.frame.in_words()}" if tile.frame else ""
+
+
 def kind_of(dossier: Dossier, tile: Tile) -> str:
     if dossier.composite_of(tile):
         return "composite"

@@ -1,6 +1,6 @@
 """The Python API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -119,11 +119,12 @@ class Workspace:
         gallery: PathLike | None = None,
         person_from: PersonFrom = "file",
         export: PathLike | None = None,
+        include: Collection[str] = (),
         progress: Progress = SILENT,
     ) -> Run:
         """Rank people. Several images form one query; `gallery` searches a folder instead."""
         if export:
-            self.exports.check(export)
+            self.exports.check(export, include=include)
         query = Query(open_images(images, progress), method, mode, filters, top)
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
         run = self.searching.run(
@@ -131,7 +132,7 @@ class Workspace:
         )
         try:
             if export:
-                self.exports.runs([run], export, folder=folder, progress=progress)
+                self.exports.runs([run], export, include=include, folder=folder, progress=progress)
         except (InputError, PolicyError) as error:
             error.args = (
                 (f"{error}; the search is kept as run {run.key}",) if run.key else error.args
@@ -152,6 +153,7 @@ class Workspace:
         person_from: PersonFrom = "file",
         pattern: Tile | None = None,
         export: PathLike | None = None,
+        include: Collection[str] = (),
         progress: Progress = SILENT,
     ) -> Iterator[Run | Failure]:
         """One search for each image, and for each image below a folder.
@@ -159,7 +161,7 @@ class Workspace:
         Each gets the kind and edits of `pattern`. The export is written after the last.
         """
         if export:
-            self.exports.check(export)
+            self.exports.check(export, include=include)
         query, runs = Query((pattern,) if pattern else (), method, "same", filters, top), []
         folder = self.searching.folder(gallery, person_from, progress) if gallery else None
         for one in self.searching.each(
@@ -168,7 +170,7 @@ class Workspace:
             yield one
             runs += [one] if export and isinstance(one, Run) else []
         if export and runs:
-            self.exports.runs(runs, export, folder=folder, progress=progress)
+            self.exports.runs(runs, export, include=include, folder=folder, progress=progress)
 
     def compare(
         self,

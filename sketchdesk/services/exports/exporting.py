@@ -60,11 +60,13 @@ class Exports:
                 self._store.db.set(HEADING, text)
                 self._store.audit.add("set heading", " / ".join(lines))
 
-    def check(self, path: str | Path, kind: str | None = None) -> Preview:
+    def check(
+        self, path: str | Path, kind: str | None = None, include: Collection[str] = ()
+    ) -> Preview:
         """Fail before slow work, if this file cannot be written. Says what such a file holds."""
         chosen = kind_for(Path(path), kind)
         self._store.outputs.check(Path(path), chosen.file_kind)
-        return _preview(chosen, extras_of(chosen, ()))
+        return _preview(chosen, extras_of(chosen, include))
 
     def preview(self, chosen: Selection, kind: str, progress: Progress = SILENT) -> Preview:
         """Fails as the export would, if there is nothing to export or the policy forbids it."""
@@ -132,10 +134,11 @@ class Exports:
         runs = [] if kind.leads_only else dossier.runs
         leads = [found for one in dossier.sought for found in one.leads]
         listed = [one for run in runs if not run.key for one in run.candidates]
-        tiles = [image.tile for one in dossier.sought for image in one.images]
+        shown = [one for one in dossier.sought if one.leads or not kind.leads_only]
+        tiles = [image.tile for one in shown for image in one.images]
         for query in (*(run.query for run in runs), *dossier.saved_queries.values()):
             tiles += query.tiles
-        known = (one.sought.identification for one in dossier.sought)
+        known = (one.sought.identification for one in shown)
         return Contents(
             [run.key for run in runs if run.key],
             photos={
@@ -148,6 +151,7 @@ class Exports:
                 *(found.lead.person for found in leads),
                 *(one.person for one in known if one),
             },
+            case=self._store.cases.find(dossier.case.number),
         )
 
 

@@ -124,8 +124,6 @@ class Gathering:
             everyone = self._sought.of_case(case.number)
             if chosen.sought:
                 everyone = [self._sought.find(case.number, chosen.sought)]
-            if not everyone and not self._store.composites.logs([case.number]):
-                raise InputError(f"case {case.number} has no image or run to export yet")
             return case, [
                 self._record(one, [*map(read, self._store.runs.keys(one.key))], is_whole=True)
                 for one in everyone
@@ -277,8 +275,8 @@ def _standing(records: Sequence[SoughtRecord], person: str | None) -> list[Sough
             and (not known or known.person == each.lead.person)
         )
         others = one.other_leads + len(standing) - len(leads)
-        kept += [replace(one, leads=leads, other_leads=others)] if leads else []
-    if kept:
+        kept.append(replace(one, leads=leads, other_leads=others))
+    if any(one.leads for one in kept):
         return kept
     raise InputError(
         "there is no lead to hand over. A lead sheet needs the verdict “lead”, with no open "
