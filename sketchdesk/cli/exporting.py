@@ -1,11 +1,10 @@
 """`export`."""
 
-import argparse
 from pathlib import Path
 
 from sketchdesk.cli.casework import add_sought_option
 from sketchdesk.cli.context import Commands, Context, UsageError
-from sketchdesk.core.dossier import EXTRAS
+from sketchdesk.cli.searching import add_extras
 from sketchdesk.reports.registry import KINDS, SUFFIXES, kind_for
 
 
@@ -26,18 +25,6 @@ def register(commands: Commands) -> None:
         help="the agency's heading, kept for later exports; repeat it for more lines",
     )
     parser.add_argument("--preview", action="store_true", help="only say what it would hold")
-
-
-def add_extras(parser: argparse.ArgumentParser) -> None:
-    for name, text in EXTRAS.items():
-        parser.add_argument(
-            f"--with-{name}",
-            dest="include",
-            action="append_const",
-            const=name,
-            default=[],
-            help=f"also export {text.lower()}",
-        )
 
 
 def export(context: Context) -> None:

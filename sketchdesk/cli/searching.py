@@ -18,10 +18,10 @@ from sketchdesk.cli.context import (
     add_person_from,
     table,
 )
-from sketchdesk.cli.exporting import add_extras
 from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, parsed, shaped
 from sketchdesk.cli.video import add_video_options, register_video, tiles_of
+from sketchdesk.core.dossier import EXTRAS
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
@@ -68,6 +68,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("--top", type=int, default=20, metavar="N", help="default: %(default)s")
     _add_query_options(parser, filed=False)
     register_video(commands)
+
+
+def add_extras(parser: argparse.ArgumentParser) -> None:
+    for name, text in EXTRAS.items():
+        parser.add_argument(
+            f"--with-{name}",
+            dest="include",
+            action="append_const",
+            const=name,
+            default=[],
+            help=f"also export {text.lower()}",
+        )
 
 
 def _add_query_options(parser: argparse.ArgumentParser, *, filed: bool = True) -> None:
