@@ -3,24 +3,23 @@
 import shutil
 import subprocess
 import time
-from dataclasses import replace
 
 import faiss
 import numpy as np
 import psutil
 
+from benchmarks.casework import RUNS, fill_with_runs
 from benchmarks.common import COMMAND, images, in_child, median_ms, options, seconds, show
 from benchmarks.crowd import add_crowd
 from benchmarks.speed import empty, start_seconds
-from sketchdesk import Case, Filters, Workspace, open_tile
+from sketchdesk import Filters, Workspace, open_tile
 from sketchdesk.core.parallel import cores
 from sketchdesk.matching.methods.best import Scorer
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.shortlist import shortlist_size
 from sketchdesk.services.faces.probes import examine
-from sketchdesk.store.folder import Store
 
-MILLION, RUNS = 1_000_000, 10_000
+MILLION = 1_000_000
 REAL_PHOTOS = (
     "lfw",
     "other_photo/gallery",
@@ -84,24 +83,6 @@ def faiss_ms():
     return median_ms(lambda row: index.search(vectors[row : row + 1], 50), range(20))
 
 
-def fill_with_runs(folder, sketch):
-    """Copies of one real run, each with other candidates, in one case."""
-    with Workspace(folder) as workspace:
-        if workspace.cases.find("many"):
-            return
-        run = workspace.search(sketch, case=workspace.cases.create(Case("many")).number)
-        case, sought = workspace.cases.key_of("many"), workspace.sought.of_run(run.key).key
-    store, rng = Store(folder, create=False), np.random.default_rng(0)
-    with store.db.write():
-        for keys in rng.integers(1, MILLION, (RUNS - 1, len(run.candidates))).tolist():
-            listed = tuple(
-                replace(one, photo_key=key, person=f"P{key:07}")
-                for one, key in zip(run.candidates, keys, strict=True)
-            )
-            store.runs.add(replace(run, candidates=listed), case, sought, keys, "generated")
-    store.close()
-
-
 def search(args):
     sketches = args.data / "cufsf/test/sketches"
     fill_with_runs(crowd(args, MILLION), images(sketches)[0])
@@ -146,11 +127,9 @@ def enrolment(args):
 def casework(args):
     folder = crowd(args, MILLION)
     fill_with_runs(folder, images(args.data / "cufsf/test/sketches")[0])
+    for name, value in in_child("casework", folder).items():
+        show(f"a case of {RUNS:,} runs: {name}", f"{value:.0f} ms")
     with Workspace(folder) as workspace:
-        show(
-            f"open a case of {RUNS:,} runs",
-            f"{1000 * seconds(workspace.cases.runs, 'many'):.0f} ms",
-        )
         listed = workspace.search(images(args.data / "cufsf/test/sketches")[1]).candidates[0].person
         show("expunge a person", f"{seconds(workspace.expunge, listed, 'a benchmark'):.1f} s")
 

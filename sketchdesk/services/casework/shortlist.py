@@ -17,7 +17,9 @@ _PAGE = 500
 # A rank and a run share one number, so that the least is the best listing.
 _RUN_BITS = 32
 _LAST_RUN = (1 << _RUN_BITS) - 1
-_UNLISTED = np.iinfo(np.int64).max
+_UNLISTED = 1 << 62
+"""Plus its key, this stands for a photo that is marked but on no list."""
+_NOWHERE = np.iinfo(np.int64).max
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,18 @@ class Shortlist(Sequence[Entry]):
         self._store, self._listings, self._markings = store, listings, markings
         self._leads = {lead.owner: lead for lead in leads}
         kept = [*markings, *(lead.photo for lead in leads)]
-        best = np.full(max(listings.photos.max(initial=0), *kept, 0) + 1, _UNLISTED)
+        best = np.full(max(listings.photos.max(initial=0), *kept, 0) + 1, _NOWHERE)
         np.minimum.at(
             best, listings.photos, listings.ranks << _RUN_BITS | _LAST_RUN - listings.runs
         )
-        listed = best != _UNLISTED
-        listed[kept] = True
-        photos = np.flatnonzero(listed)
+        best[kept] = np.minimum(best[kept], _UNLISTED + np.array(kept, np.int64))
+        photos = np.flatnonzero(best != _NOWHERE)
         self._owner_of = np.zeros(len(best), np.int64)
-        self._owner_of[photos] = store.candidates.owners_of(photos)
-        photos = photos[self._owner_of[photos] > 0]
+        self._owner_of[photos] = owners = store.candidates.owners_of_many(photos)
+        best_of_owner = np.full(owners.max(initial=0) + 1, _NOWHERE)
+        np.minimum.at(best_of_owner, owners, best[photos])
+        photos = photos[(owners > 0) & (best[photos] == best_of_owner[owners])]
         photos = photos[np.argsort(best[photos])]
-        _, firsts = np.unique(self._owner_of[photos], return_index=True)
-        photos = photos[np.sort(firsts)]
         is_lead = np.isin(self._owner_of[photos], list(self._leads))
         self._photos = np.concatenate([photos[is_lead], photos[~is_lead]])
         self._best, self.owners = best[self._photos], self._owner_of[self._photos]
@@ -123,8 +124,8 @@ class Shortlist(Sequence[Entry]):
         return Entry(
             *names[owner],
             photo=marked or (lead.photo if lead else int(self._photos[position])),
-            best_rank=None if best == _UNLISTED else rank,
-            best_run=None if best == _UNLISTED else run,
+            best_rank=None if best >= _UNLISTED else rank,
+            best_run=None if best >= _UNLISTED else run,
             assessment=self._markings[marked].assessment if marked else Assessment(),
             lead=lead.state if lead else None,
             named=run in self._listings.named,

@@ -17,26 +17,22 @@ class CandidateTable:
     def __init__(self, db: Database, photos: PhotoTable) -> None:
         self._db, self._photos = db, photos
 
-    def owners_of(self, photos: Vector) -> Vector:
-        """The key of each photo's person, or 0 if it was expunged."""
-        listed, merges = self._db.rows(
-            "SELECT (SELECT group_concat(coalesce((SELECT person FROM photos "
-            "WHERE photos.key = value), 0)) FROM json_each(?)), (SELECT "
-            "group_concat(key || ',' || merged_into) FROM people WHERE merged_into IS NOT NULL)",
-            to_json(photos.tolist()),
-        )[0]
-        owners = np.fromstring(listed or "", np.int64, sep=",")
-        merged, survivors = np.fromstring(merges or "", np.int64, sep=",").reshape(-1, 2).T
-        stale = np.flatnonzero(np.isin(owners, merged))  # a merge leaves undone photos behind
-        order = np.argsort(merged)
-        owners[stale] = survivors[order[np.searchsorted(merged, owners[stale], sorter=order)]]
-        return owners
-
     def owners(self, photos: Iterable[int]) -> dict[int, int]:
-        """By photo, leaving out those that were expunged."""
-        keys = list(photos)
-        owners = self.owners_of(np.array(keys, np.int64)).tolist()
-        return {photo: owner for photo, owner in zip(keys, owners, strict=True) if owner}
+        """Each photo's person, in the order given, leaving out photos that were expunged."""
+        rows = self._db.rows(
+            "SELECT photos.key, person FROM json_each(?) CROSS JOIN photos ON photos.key = value "
+            "WHERE person IS NOT NULL",
+            to_json(list(photos)),
+        )
+        return {photo: int(person) for photo, person in rows}
+
+    def owners_of_many(self, photos: Vector) -> Vector:
+        """Likewise for a million, with 0 for those."""
+        owners = self._photos.owners()[photos].astype(np.int64)
+        aside = np.flatnonzero(owners == 0)  # not enrolled now, but still someone's
+        found = self.owners(photos[aside].tolist())
+        owners[aside] = [found.get(photo, 0) for photo in photos[aside].tolist()]
+        return owners
 
     def names(self, people: Iterable[int]) -> dict[int, tuple[str, str | None]]:
         """Each one's id and name."""
