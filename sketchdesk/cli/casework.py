@@ -152,11 +152,14 @@ def set_sought(context: Context) -> None:
 
 
 def add_image(context: Context) -> None:
-    args = context.args
-    context.workspace().sought.add_image(
-        args.number, sketchdesk.open_tile(args.image), args.sought,
-        witness=args.witness, artist=args.artist, made=args.date,
-    )  # fmt: skip
+    args, sought = context.args, context.workspace().sought
+    faces = sought.faces_in(sketchdesk.open_tile(args.image))
+    for tile in faces:
+        sought.add_image(
+            args.number, tile, args.sought, witness=args.witness, artist=args.artist, made=args.date
+        )
+    if faces[1:]:
+        context.say(f"The picture shows {len(faces)} faces. Each is a person sought of its own.")
     show_case(context)
 
 

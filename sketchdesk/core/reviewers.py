@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.identity import words_of
 
 # "Examiner" and "Second examiner" are two roles, not one name written short and long.
 _COUNTING = re.compile(r"\d+|first|second|third|other|blind|senior|junior|jr|sr")
@@ -18,7 +19,7 @@ def folded(reviewer: str) -> str:
 
 def may_be_one(first: str, second: str) -> bool:
     """Whether one name could be the other with words left out, shortened or reordered."""
-    fewer, more = sorted((_words(first), _words(second)), key=len)
+    fewer, more = sorted((words_of(first), words_of(second)), key=len)
     if fewer and "".join(fewer) == "".join(more):
         return True
     shared = set(fewer) & set(more)
@@ -29,8 +30,3 @@ def may_be_one(first: str, second: str) -> bool:
         word in shared or any(word == other[0] or other == word[0] for other in rest)
         for word in fewer
     )
-
-
-def _words(name: str) -> list[str]:
-    parts = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"\w+", "".join(sign for sign in parts if not unicodedata.combining(sign)))

@@ -170,10 +170,12 @@ class Opinion:
                 f"{given.reviewer} {'upheld' if self.supports else 'rejected'} it: {given.comment}"
             )
         how = "; ".join(filter(None, ("blind" * given.blind, given.coverage())))
-        reasons = " ".join(dict.fromkeys(filter(None, (self.assessment.comment, given.comment))))
-        return (
-            f"{given.reviewer}: {self.assessment.mark or 'not flagged'} ({how}). {reasons}".strip()
-        )
+        # The reasons for a lead on someone else say nothing of this candidate.
+        general = given.comment * (self.supports or given.outcome != "lead")
+        notes = dict.fromkeys(filter(None, (self.assessment.comment, general)))
+        reasons = " ".join(one if one.endswith((".", "?", "!")) else f"{one}." for one in notes)
+        mark = self.assessment.mark or "not flagged"
+        return f"{given.reviewer}: {mark} ({how}). {reasons}".strip()
 
 
 @dataclass(frozen=True)

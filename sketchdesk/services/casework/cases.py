@@ -158,9 +158,6 @@ class Cases:
             known = dict(zip(owners, read_people(self._store, list(owners.values())), strict=True))
         return [known.get(photo, Person(REMOVED, Details(), ())) for photo in photos]
 
-    def photos_of(self, run: Run, rank: int) -> list[Photo]:
-        return self.photos_beside(run.at(rank).photo_key or 0)
-
     def photos_beside(self, photo: int) -> list[Photo]:
         """This photo, even if it is removed now, then its person's other photos by date."""
         return self._store.candidates.photos_beside(photo)

@@ -86,9 +86,9 @@ def independence(store: Store, verdicts: Sequence[Verdict]) -> list[str]:
     for one in verdicts:
         accounts.setdefault((one.user, one.computer), {})[one.reviewer] = None
     warnings = [
-        f"The reviews by {' and '.join(names)} came from one system account, {user}."
-        for (user, _), names in accounts.items()
-        if len(names) > 1
+        f"The reviews by {', '.join(others)} and {last} came from one system account, {user}."
+        for (user, _), (*others, last) in accounts.items()
+        if others
     ]
     names = {one.reviewer: None for one in verdicts}
     if Reviewers(store).count(names) < len(names):

@@ -113,6 +113,15 @@ class PeopleSought:
         except InputError:
             return SoughtFace(image, None, ())
 
+    def faces_in(self, tile: Tile) -> list[Tile]:
+        """The picture once for each face in it, the most prominent first."""
+        found = examine(tile)
+        marked = (
+            replace(tile.edits, points=tuple((x, y) for x, y in face.points.tolist()))
+            for face in found.faces[1:MOST_TILES]
+        )
+        return [found.settled(), *(replace(tile, edits=edits) for edits in marked)]
+
     def add_image(
         self,
         number: str,
@@ -123,7 +132,10 @@ class PeopleSought:
         artist: str = "",
         made: date | None = None,
     ) -> SoughtImage:
-        """Without searching it. `sought` is as for `Cases.file_run`."""
+        """Without searching it. `sought` is as for `Cases.file_run`.
+
+        Another face in a picture that they have already is another person sought.
+        """
         tile = examine(tile if tile.data else self._cases.restore_tile(tile)).settled()
         with self._db.write():
             key = self._table.choose(self._open_case(number, create=True), [tile], sought)
@@ -142,19 +154,25 @@ class PeopleSought:
             self._logged("edit image", image.sought, f"image {key}; {image.origin()}")
             return self._table.save_image(image)
 
+    def remove_image(self, key: int) -> Sought:
+        """One that was added by mistake. Once searched, an image is part of the record."""
+        with self._db.write():
+            image = self._table.image(key)
+            self._open_case(self.get(image.sought).case)
+            if self._runs_of(image):
+                raise InputError("this image was searched, so it stays on record: move it instead")
+            self._table.delete_image(key)
+            sought = self._logged("remove image", image.sought, f"image {key}")
+        self._store.release_unnamed([image.tile.sha256], self._store.originals.discard)
+        return sought
+
     def move_image(self, key: int, number: str, sought: int | str | None = None) -> Sought:
         """It shows someone else. Its runs go with it, and the marks that were made on them."""
         with self._db.write():
             image = self._table.image(key)
             source = image.sought
             self._open_case(self.get(source).case)
-            rows = self._store.runs.rows("sought", source)
-            runs = [
-                one.key
-                for one in rows
-                if image.tile.sha256 in one.hashes
-                and image in images_of_runs(self._store, source, [one.key])
-            ]
+            runs = self._runs_of(image)
             images = images_of_runs(self._store, source, runs) or [image]
             target = self._cases.destination(number, source, images, sought)
             self._logged("move image", source, f"image {key}")
@@ -206,6 +224,14 @@ class PeopleSought:
                     (person,) = read_people(self._store, [owner])
                     found.append(Identified(one, person, tuple(t for t in tiles if t.data)))
         return found
+
+    def _runs_of(self, image: SoughtImage) -> list[int]:
+        return [
+            one.key
+            for one in self._store.runs.rows("sought", image.sought)
+            if image.tile.sha256 in one.hashes
+            and image in images_of_runs(self._store, image.sought, [one.key])
+        ]
 
     def _open_case(self, number: str, *, create: bool = False) -> int:
         key = self._cases.key_of(number, create=create)

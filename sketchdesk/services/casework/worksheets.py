@@ -1,8 +1,10 @@
-"""Changing a reviewer's marks."""
+"""A reviewer's marks: reading, changing and moving them."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.errors import InputError
 from sketchdesk.core.reviews import Assessment, Marking, Verdict, Worksheet
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
@@ -34,6 +36,47 @@ def with_work(
         user=os_user(),
         time=now(),
     )
+
+
+def save_marks(
+    store: Store,
+    sought: int,
+    reviewer: str,
+    placed: Mapping[int, tuple[Assessment, int]],
+    seen: Iterable[int],
+    blind: bool,
+) -> Worksheet:
+    """`placed` has, by photo, the view and the run on whose list it was taken."""
+    owners, markings = store.candidates.owners(placed), {}
+    for photo, (view, run) in placed.items():
+        view.check()
+        if photo not in owners:
+            raise InputError("that candidate was expunged meanwhile")
+        markings[photo] = Marking(view, run, owners[photo])
+    before = worksheet_of(store, sought, reviewer)
+    sheet = with_work(store, before, markings, seen, blind=blind)
+    if before.key and replace(sheet, time=before.time) == before:
+        return before
+    return store.reviews.save("review", sheet, next((one.run for one in markings.values()), None))
+
+
+def seen_among(store: Store, sheet: Worksheet, photos: Iterable[int]) -> list[int]:
+    """Those of these photos whose person the reviewer has looked at."""
+    people = set(store.candidates.owners(sheet.seen).values())
+    return [photo for photo, owner in store.candidates.owners(photos).items() if owner in people]
+
+
+def flagged_elsewhere(store: Store, photos: Iterable[int], case: str) -> dict[int, tuple[str, ...]]:
+    with store.db.read():
+        owners = store.candidates.owners(photos)
+        theirs = store.candidates.photo_keys(set(owners.values()))
+        cases: dict[int, dict[str, None]] = {}
+        for sheet in store.reviews.flagging(Worksheet, list(theirs)):
+            number = store.sought.get(sheet.sought).case
+            if number.casefold() not in (case.strip().casefold(), DEFAULT_CASE.casefold()):
+                for photo in theirs.keys() & sheet.flagged:
+                    cases.setdefault(theirs[photo], {})[number] = None
+    return {photo: tuple(cases[owner]) for photo, owner in owners.items() if owner in cases}
 
 
 def move_work(

@@ -20,6 +20,7 @@ from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.models.model_set import Models, ModelSet
 from sketchdesk.services.policy import read_policy
 from sketchdesk.services.search.admission import ReadQuery, admit, case_named, read_images
+from sketchdesk.store.casework.sought import same_face
 from sketchdesk.store.folder import Store
 
 CAUTION = (
@@ -36,7 +37,7 @@ class CaseLink:
     """Their image that is closest to the query."""
     score: float
     same_image: bool
-    """That very picture is in the query."""
+    """That very face of that picture is in the query."""
 
 
 class CaseLinks:
@@ -81,9 +82,14 @@ class CaseLinks:
         scores = BEST.score(references, read.probes, query.mode, query.top)
         pooled = pool(scores.total, scores.owners, normalised=True)
         best = [unsolved[key] for key in scores.keys[pooled.best_rows[: query.top]]]
-        hashes = {tile.sha256 for tile in query.tiles}
         return [
-            CaseLink(rank, sought, image, round(float(score), 4), image.tile.sha256 in hashes)
+            CaseLink(
+                rank,
+                sought,
+                image,
+                round(float(score), 4),
+                any(same_face(image.tile, tile) for tile in query.tiles),
+            )
             for rank, ((sought, image), score) in enumerate(
                 zip(best, pooled.scores, strict=False), 1
             )

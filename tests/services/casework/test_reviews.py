@@ -7,7 +7,7 @@ import pytest
 from sketchdesk import Assessment, InputError, Policy, PolicyError
 from sketchdesk.core.reviewers import may_be_one
 from sketchdesk.core.reviews import Annotation
-from sketchdesk.services.casework import reviews
+from sketchdesk.services.casework import candidate_lists
 from sketchdesk.services.casework.review_files import OpenedReviewFile
 
 
@@ -53,7 +53,7 @@ def test_a_blind_list_is_shuffled_and_holds_a_deep_lead_without_showing_it(case,
 
     assert listed("Bo") == listed("bo") != listed("Cy")
     case.verdict("Ada", case.id_at(10))
-    monkeypatch.setattr(reviews, "BLIND_LIST", 4)
+    monkeypatch.setattr(candidate_lists, "BLIND_LIST", 4)
     assert {one.best_rank for one in listed("Bo")} == {1, 2, 3, 10}
     assert not any(one.lead or one.assessment for one in listed("Bo"))
 
