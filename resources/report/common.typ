@@ -47,9 +47,9 @@
   })
 }
 
-#let statement(one) = block(above: 0.9em, below: 0.9em, {
-  [#strong(fit(one.by, page-width)) #one.says.]
-  for note in one.notes { linebreak() + fit(note, page-width) }
+#let statement(one, width: page-width) = block(above: 0.9em, below: 0.9em, {
+  [#strong(fit(one.by, width)) #one.says.]
+  for note in one.notes { linebreak() + fit(note, width) }
   if "how" in one { linebreak() + quiet(size: 0.88em, one.how) }
 })
 
@@ -89,7 +89,7 @@
   set par(leading: 0.6em, spacing: 1em)
   set page(
     paper: "a4",
-    margin: (x: 18mm, top: 20mm, bottom: 20mm),
+    margin: (x: 18mm, top: 20mm, bottom: 21mm),
     header: align(right, text(size: 8pt, fill: rust, weight: "bold", data.notice)),
     footer: quiet(size: 7pt, grid(
       columns: (1fr, 24mm),

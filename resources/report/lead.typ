@@ -39,7 +39,12 @@
   )
   if one.source != "" { par(quiet(size: 0.8em, one.source)) }
   heading(level: 2)[Reasons]
-  one.reasons.map(statement).join()
+  grid(
+    columns: (1fr,) * calc.min(one.reasons.len(), 2),
+    column-gutter: 8mm,
+    row-gutter: 3mm,
+    ..one.reasons.map(statement.with(width: column-width)),
+  )
   warnings(one.warnings)
   heading(level: 2)[Limits]
   par(strong(data.limits.first()))

@@ -141,6 +141,15 @@
   facts(notes)
 }
 #data.searches.map(search).join()
+#if data.other_runs != () {
+  heading[Other searches]
+  par[These have a line each. The disclosure bundle has their images and whole lists.]
+  listing(
+    (11mm, 36mm, 1fr, 15mm, 17mm, 48mm),
+    ("Run", "Time (UTC) and user", "Images", "People", "Anyone stood out", "First candidates' ids"),
+    data.other_runs.map(line => line.map(cell => fit(cell, 33mm))),
+  )
+}
 
 = Method and limits
 #set text(size: 8.5pt)

@@ -17,8 +17,12 @@ from sketchdesk.core.words import counted
 from sketchdesk.reports import outcome, pdf, pictures, wording
 from sketchdesk.reports.redaction import PATH, Redaction
 
-MOST_CARDS = 600
+MOST_CARDS = 640
 """Shared among a report's lists: each card takes about 0.1 MB of memory to typeset."""
+MOST_IMAGES = 40
+"""Searched images that are pictured, and lists that are printed. Each takes about 1.3 MB."""
+FIRST_FEW = 5
+"""The candidates named in the line of a run whose list is not printed."""
 CARDS_OF_REPEATED = 56
 """One page, where the list is only the last of several."""
 MOST_COMMENTS = 30
@@ -37,14 +41,21 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
 def series_of(record: SoughtRecord) -> list[list[Run]]:
     """The runs, grouped so that those which share an image of the person sought are together."""
     own = {image.tile.sha256 for image in record.images}
-    groups: list[tuple[set[str], list[Run]]] = []
-    for run in record.runs:
-        hashes, runs = own & {tile.sha256 for tile in run.query.tiles}, [run]
-        for group in [one for one in groups if one[0] & hashes]:
-            groups.remove(group)
-            hashes, runs = hashes | group[0], group[1] + runs
-        groups.append((hashes, runs))
-    return [sorted(runs, key=lambda run: run.key) for _, runs in groups]
+    first: dict[str, str] = {}
+
+    def root(digest: str) -> str:
+        while first.setdefault(digest, digest) != digest:
+            digest = first[digest]
+        return digest
+
+    shown = [[one.sha256 for one in run.query.tiles if one.sha256 in own] for run in record.runs]
+    for hashes in shown:
+        for digest in hashes[1:]:
+            first[root(digest)] = root(hashes[0])
+    groups: dict[str | int, list[Run]] = {}
+    for place, (run, hashes) in enumerate(zip(record.runs, shown, strict=True)):
+        groups.setdefault(root(hashes[0]) if hashes else place, []).append(run)
+    return list(groups.values())
 
 
 class _Report:
@@ -60,23 +71,39 @@ class _Report:
         }
         leads = [found for one in dossier.sought for found in one.leads]
         self._redaction = Redaction(dossier, leads, picked)
+        self._pictured = 0
 
     def typeset(self) -> bytes:
         dossier = self._dossier
         series = [(one, runs) for one in dossier.sought for runs in series_of(one)]
-        share = MOST_CARDS // max(len(series), 1)
+        ranked = sorted(range(len(series)), key=lambda at: not self._is_flagged(series[at][1]))
+        printed = [series[at] for at in sorted(ranked[:MOST_IMAGES])]
+        rest = [(series[at][0], run) for at in ranked[MOST_IMAGES:] for run in series[at][1]]
+        share = MOST_CARDS // max(len(printed), 1)
         unsaid = [text.lower() for name, text in EXTRAS.items() if name not in dossier.extras]
         return self._document.typeset(
             {
                 "facts": wording.case_facts(dossier),
                 "not_whole": wording.not_whole(dossier.left_out),
                 "outcomes": [self._outcome(one) for one in dossier.sought],
-                "searches": [self._search(record, runs, share) for record, runs in series],
+                "searches": [self._search(record, runs, share) for record, runs in printed],
+                "other_runs": [self._other_run(*one) for one in rest],
                 "method": wording.method_facts(dossier),
                 "limits": dossier.limits,
                 "unsaid": unsaid and f"This report leaves out: {'; '.join(unsaid)}.",
             }
         )
+
+    def _is_flagged(self, runs: Sequence[Run]) -> bool:
+        return any(review.flagged for run in runs for review in self._reviews[run.key])
+
+    def _other_run(self, record: SoughtRecord, run: Run) -> list[str]:
+        names = ", ".join(map(self._redaction.image_name, run.query.tiles))
+        first = (self._redaction.identity(one)[0] or "–" for one in run.candidates[:FIRST_FEW])
+        return [
+            *_run_cells(run, pdf.label(f"{record.sought.label}: {names}")),
+            ", ".join(pdf.label(person, 40) for person in first),
+        ]
 
     def _outcome(self, record: SoughtRecord) -> dict[str, Any]:
         text, sought = self._redaction.text, record.sought
@@ -121,7 +148,9 @@ class _Report:
         most = min(share, CARDS_OF_REPEATED) if runs[1:] else share
         flagged = {rank for review in self._reviews[last.key] for rank in review.flagged}
         shown = [one for at, one in enumerate(last.candidates) if at < most or one.rank in flagged]
-        comments = list(self._comments(record, runs))
+        comments, versions = list(self._comments(record, runs)), _versions(record, runs, last)
+        pictured = versions[: max(MOST_IMAGES - self._pictured, 1)]
+        self._pictured += len(pictured)
         public = replace(
             last,
             folder=last.folder if "paths" in self._dossier.extras else last.folder and PATH,
@@ -130,12 +159,13 @@ class _Report:
         )
         unprinted = (
             (len(last.candidates) - len(shown), "lower-ranked candidate"),
+            (len(versions) - len(pictured), "more image"),
             (len(comments) - MOST_COMMENTS, "more comment"),
         )
         left = " and ".join(counted(count, noun) for count, noun in unprinted if count > 0)
         return {
             "label": pdf.label(record.sought.label),
-            "images": [self._image(record, *use) for use in _versions(record, runs, last)],
+            "images": [self._image(record, *use) for use in pictured],
             "runs": list(self._run_lines(record, runs)) if runs[1:] else [],
             "has_leads": bool(record.leads),
             "title": wording.run_title(last),
@@ -143,7 +173,7 @@ class _Report:
             "facts": wording.run_facts(public, self._dossier.method_title(last)),
             "candidates": [self._card(last, one) for one in shown],
             "comments": comments[:MOST_COMMENTS],
-            "unprinted": left and f"Not printed: {left}. The Excel export has them all.",
+            "unprinted": left and f"Not printed: {left}. The disclosure bundle has them all.",
         }
 
     def _image(self, record: SoughtRecord, run: Run, tile: Tile) -> dict[str, Any]:
@@ -151,6 +181,8 @@ class _Report:
         facts = dict(wording.tile_facts(tile))
         for unwanted in ("File", "Eyes, mouth", "Video"):
             facts.pop(unwanted, None)
+        if tile.weight == 1:
+            del facts["Weight"]
         facts["Kind"] = wording.kind_of(self._dossier, tile)
         if log := self._dossier.composite_of(tile):
             facts["Made"] = wording.making(log)
@@ -181,12 +213,9 @@ class _Report:
                 what_differs(query, before),
             )
             places = (found.places.get(run.key) for found in record.leads)
+            change = pdf.label("; ".join(filter(None, remarks)) or "the same again", 300)
             yield [
-                str(run.key),
-                f"{run.time:%Y-%m-%d %H:%M} {pdf.label(run.user)}",
-                pdf.label("; ".join(filter(None, remarks)) or "the same again", 300),
-                f"{run.people:,}",
-                {True: "yes", False: "no", None: "unknown"}[run.standout],
+                *_run_cells(run, change),
                 ", ".join(f"{one.rank:,}" if one else "not listed" for one in places),
             ]
 
@@ -223,6 +252,16 @@ class _Report:
                 "mark": view.mark or "",
                 "notes": " ".join(outcome.notes(view, self._redaction)),
             }
+
+
+def _run_cells(run: Run, about: str) -> list[str]:
+    return [
+        str(run.key),
+        f"{run.time:%Y-%m-%d %H:%M} {pdf.label(run.user)}",
+        about,
+        f"{run.people:,}",
+        {True: "yes", False: "no", None: "unknown"}[run.standout],
+    ]
 
 
 def _versions(record: SoughtRecord, runs: Sequence[Run], last: Run) -> list[tuple[Run, Tile]]:

@@ -4,18 +4,19 @@ import hashlib
 import io
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from types import SimpleNamespace
 
 import numpy as np
+import pypdfium2
 from PIL import Image, ImageDraw
 
-from sketchdesk.core.casework import AuditEntry, Case
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.casework import AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.dossier import EXTRAS, Dossier, SoughtRecord
 from sketchdesk.core.edits import Edits
-from sketchdesk.core.files import replacing
 from sketchdesk.core.queries import Filters, Query, Tile
 from sketchdesk.core.reviews import Assessment, Review
 from sketchdesk.core.runs import REMOVED, Candidate, Run
-from sketchdesk.reports import FORMATS, format_for
+from sketchdesk.reports.registry import KINDS
 
 NOW = datetime(2025, 3, 4, 10, 30, tzinfo=UTC)
 SCRIPTS = (
@@ -78,12 +79,21 @@ def reviews():
     )
 
 
-def dossier(*runs, **changes):
+def dossier(*runs, pictures=(), **changes):
+    """`pictures` replaces some of the ways to read a picture."""
     photos = {one.photo_key: image_file(one.photo_key) for searched in runs
               for one in searched.candidates if one.photo_key}  # fmt: skip
+    readers = {
+        "original": {sha256(data): data for data in (PROBE, *photos.values())}.get,
+        "photo_hash": lambda one: one.photo_key and sha256(photos[one.photo_key]),
+        "thumbnail": lambda one: one.photo_key and drawing(one.photo_key),
+        "compared": lambda _: drawing(0)[..., 0],
+        "before_and_after": lambda _: None,
+    }
+    images = tuple(SoughtImage(searched.query.tiles[0]) for searched in runs[:1])
     whole = Dossier(
         case=Case("24/117", "Robbery", date(2025, 2, 1), "Find leads", "Det. Okafor"),
-        runs=runs,
+        sought=(SoughtRecord(Sought(1, "24/117", "Person 1"), images, runs),) if runs else (),
         reviews=reviews(),
         audit=(AuditEntry(3, NOW.isoformat(), "kim", "search", "run 7", "00", "ab", "cd"),),
         exported_by="kim",
@@ -94,21 +104,23 @@ def dossier(*runs, **changes):
             "cica": ("cICA", "An unused method."),
         },
         limits=("Sketches from memory often fail.",),
-        original={sha256(data): data for data in (PROBE, *photos.values())}.get,
-        photo_hash=lambda one: one.photo_key and sha256(photos[one.photo_key]),
-        aligned_tile=lambda searched, index: drawing(0)[..., 0],
-        aligned_photo=lambda one: one.photo_key and drawing(one.photo_key),
+        pictures=SimpleNamespace(**readers | dict(pictures)),
+        extras=frozenset(EXTRAS),
     )
     return replace(whole, **changes)
 
 
-def exported(suffix, whole):
+def exported(kind, whole):
     buffer = io.BytesIO()
-    FORMATS[suffix].write(whole, buffer)
+    KINDS[kind].write(whole, buffer)
     return buffer.getvalue()
 
 
-def write_report(dossier, path):
-    write = format_for(path).write
-    with replacing(path) as file:
-        write(dossier, file)
+def words(*pages):
+    text = " ".join(page.get_textpage().get_text_range() for page in pages)
+    return " ".join(text.split())
+
+
+def photos_on(page):
+    found = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+    return [one.get_bitmap().to_pil().convert("RGB") for one in found]

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import tracemalloc
-from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
@@ -13,6 +12,7 @@ from PIL import Image
 
 from sketchdesk.core.runs import DISCLAIMER, Run
 from sketchdesk.core.serialisation import from_json
+from sketchdesk.reports import disclosure
 from tests.reports import sample
 from tests.reports.sample import (
     PROBE,
@@ -22,7 +22,6 @@ from tests.reports.sample import (
     image_file,
     run,
     sha256,
-    write_report,
 )
 
 
@@ -34,20 +33,21 @@ def whole():
         candidate(3, photo_key=None),
         candidate(4),
     ]
-    complete = dossier(run(people, probe_name="../sketch.jpg"), run(people[:1], 8))
-    lost = sha256(image_file(4))
-    return replace(complete, original=lambda key: None if key == lost else complete.original(key))
+    kept = {sha256(data): data for data in (PROBE, image_file(1))}
+    runs = run(people, probe_name="../sketch.jpg"), run(people[:1], 8)
+    return dossier(*runs, pictures={"original": kept.get})
 
 
 @pytest.fixture(scope="module")
 def bundle(whole):
-    return ZipFile(io.BytesIO(sample.exported(".zip", whole)))
+    return ZipFile(io.BytesIO(sample.exported("bundle", whole)))
 
 
 def test_paths_come_from_keys_and_content_alone(bundle):
     in_run = ("run.json", "reviews.json", "probe-1-edits.json", "probe-1-aligned.png")
     expected = [
         "README.txt", "SHA256SUMS", "report.pdf", "candidates.csv", "case.json", "audit.json",
+        "sought.json", "saved-queries.json",
         "originals.csv", f"originals/{sha256(PROBE)}.png", f"originals/{sha256(image_file(1))}.jpg",
         *(f"runs/{key}/{name}" for key in (7, 8) for name in in_run),
     ]  # fmt: skip
@@ -61,7 +61,7 @@ def test_the_contents_are_exact(bundle, whole):
     assert json.loads(bundle.read("runs/8/reviews.json")) == []
     assert json.loads(bundle.read("audit.json"))[0]["text"] == "run 7"
     aligned = Image.open(bundle.open("runs/7/probe-1-aligned.png"))
-    assert np.array_equal(aligned, whole.aligned_tile(whole.runs[0], 0))
+    assert np.array_equal(aligned, sample.drawing(0)[..., 0])
 
 
 def test_the_manifest_covers_every_other_file(bundle):
@@ -82,6 +82,7 @@ def test_sha256sum_accepts_the_bundle_until_it_is_changed(bundle, tmp_path):
 def test_missing_originals_are_listed(bundle):
     readme = bundle.read("README.txt").decode()
     assert DISCLAIMER in readme
+    assert "leaves out the original of 3 pictures" in readme.splitlines()[0]
     assert readme.splitlines()[-3:] == [
         "  Run 7, candidate 2: removed",
         "  Run 7, candidate 3: never enrolled",
@@ -94,9 +95,10 @@ def test_missing_originals_are_listed(bundle):
 
 @pytest.mark.usefixtures("bundle")  # so that imports are not counted
 def test_memory_does_not_grow_with_the_originals(tmp_path):
-    large = dossier(run(sample.named("x" * 20)), original=lambda _: bytes(1_000_000))
+    large = dossier(run(sample.named("x" * 20)), pictures={"original": lambda _: bytes(1_000_000)})
     tracemalloc.start()
-    write_report(large, tmp_path / "case.zip")
+    with open(tmp_path / "case.zip", "wb") as file:
+        disclosure.write(large, file)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 5_000_000

@@ -47,7 +47,7 @@ def sheet(data, title):
 
 
 def test_csv_is_marked_for_excel_and_still_reads_as_plain_utf8():
-    data = exported(".csv", dossier(run(named(SCRIPTS))))
+    data = exported("csv", dossier(run(named(SCRIPTS))))
     rows = read_csv(data, "utf-8")
     assert data.startswith(b"\xef\xbb\xbfcase,")
     assert tuple(row["name"] for row in rows) == SCRIPTS
@@ -57,7 +57,7 @@ def test_csv_is_marked_for_excel_and_still_reads_as_plain_utf8():
 
 def test_csv_tells_searches_apart_and_keeps_an_empty_one():
     first = run([candidate(1, in_query=True), expunged(2)])
-    rows = read_csv(exported(".csv", dossier(first, run([], 8, "b.png"))))
+    rows = read_csv(exported("csv", dossier(first, run([], 8, "b.png"))))
     assert [(row["run"], row["query"], row["rank"], row["remark"]) for row in rows] == [
         ("7", "sketch.jpg", "1", "part of the query"),
         ("7", "sketch.jpg", "2", "removed"),
@@ -88,7 +88,7 @@ def test_csv_changes_text_only_by_a_leading_apostrophe(text):
 
 def test_xlsx_keeps_text_as_text_and_scores_as_numbers():
     names = (*SCRIPTS, *MARKUP, "http://example.org", "007")
-    data = exported(".xlsx", dossier(run(named(names), probe_name=UNDECODABLE)))
+    data = exported("xlsx", dossier(run(named(names), probe_name=UNDECODABLE)))
     rows = sheet(data, "Candidates")
     assert tuple(row["name"] for row in rows) == names
     assert (rows[2]["person"], rows[2]["score"]) == ("003", -0.5)
@@ -96,7 +96,7 @@ def test_xlsx_keeps_text_as_text_and_scores_as_numbers():
 
 
 def test_xlsx_holds_the_details_and_the_reviews():
-    data = exported(".xlsx", dossier(run(named("ab"))))
+    data = exported("xlsx", dossier(run(named("ab"))))
     details = {row["item"]: row["value"] for row in sheet(data, "Run details")}
     assert details["Filters"] == "sex M; age 20 to 30 ± 5"
     assert details["Edits"] == "mirrored; covered: hair"
@@ -112,12 +112,22 @@ def test_xlsx_holds_the_details_and_the_reviews():
 def test_xlsx_refuses_to_drop_rows(monkeypatch):
     monkeypatch.setattr(workbook, "MOST_ROWS", 2)
     with pytest.raises(InputError, match=r"export to \.csv"):
-        exported(".xlsx", dossier(run(named("abc"))))
+        exported("xlsx", dossier(run(named("abc"))))
 
 
 def test_json_reads_back_as_the_same_records():
     whole = dossier(run(named(SCRIPTS + MARKUP), probe_name=UNDECODABLE))
-    record = json.loads(exported(".json", whole).decode())
+    record = json.loads(exported("json", whole).decode())
     assert record["notice"] == DISCLAIMER
-    assert from_plain(tuple[Run, ...], record["runs"]) == whole.runs
+    assert from_plain(tuple[Run, ...], record["runs"]) == tuple(whole.runs)
     assert from_plain(tuple[Review, ...], record["reviews"]) == whole.reviews
+
+
+def test_a_score_just_below_zero_has_no_sign():
+    data = exported("xlsx", dossier(run([candidate(1, score=-0.004)])))
+    assert sheet(data, "Candidates")[0]["score"] == 0
+
+
+def test_the_searchers_own_review_is_never_called_blind():
+    whole = dossier(run(named("a")), reviews=(Review(7, "A", "kim", blind=True),))
+    assert sheet(exported("xlsx", whole), "Reviews")[0]["blind"].startswith("in part")

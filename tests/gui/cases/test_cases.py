@@ -2,12 +2,14 @@ import zipfile
 from dataclasses import replace
 from datetime import date
 
+import pypdfium2
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from sketchdesk import Assessment, Case, Edits, Query, open_tile
 from sketchdesk.gui.review.file_window import ReviewFileWindow
 from tests.gui.actions import click, control, expunge_elsewhere, shown_text, type_into
+from tests.reports.sample import words
 
 
 def lead(workspace, run, name, rank):
@@ -175,6 +177,21 @@ def test_a_case_is_exported(run, user, answer_with, tmp_path):
     user.click("Disclosure bundle")
     user.click("Save")
     assert zipfile.is_zipfile(tmp_path / "case.zip")
+
+
+def test_a_lead_sheet_is_saved_after_seeing_what_it_holds(run, user, answer_with, tmp_path):
+    reviews = user.window.session.workspace.reviews
+    reviews.assess(run.key, "Ada", 1, Assessment("flagged"))
+    reviews.conclude(run.key, "Ada", "lead")
+    user.open_case(run.case)
+    user.click("Lead sheet")
+    user.click("File names and paths")
+    held, _, unsaid = shown_text(user.front()).partition("It will leave out")
+    assert ("•  File names" in held, "•  Case notes" in unsaid) == (True, True)
+    answer_with(tmp_path / "lead.pdf")
+    user.fill("Save", Agency_heading="Northbridge")
+    text = words(*pypdfium2.PdfDocument(tmp_path / "lead.pdf"))
+    assert ("Northbridge Lead sheet" in text, "Photo file" in text) == (True, True)
 
 
 def test_an_expungement_closes_open_dialogs_and_passes_over_closed_ones(window, user, qtbot):

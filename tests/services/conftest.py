@@ -31,11 +31,11 @@ class Desk:
         view = self.entries(reviewer)[person], Assessment(mark, comment)
         self.reviews.mark(self.sought, reviewer, [view])
 
-    def verdict(self, reviewer, *leads):
+    def verdict(self, reviewer, *leads, comment=""):
         for person in leads:
             self.mark(person, reviewer=reviewer)
         outcome = "lead" if leads else "no viable candidate"
-        return self.reviews.give_verdict(self.sought, reviewer, outcome)
+        return self.reviews.give_verdict(self.sought, reviewer, outcome, comment)
 
     def leads(self):
         return {lead.person: lead.state for lead in self.reviews.leads(self.sought)}
