@@ -14,6 +14,8 @@ _PLAUSIBLE = {
     "Id or folder": PEOPLE,
     "Find": ("", "", "0", "sample", "01"),
     "Case": ("24-1", "24-2", "Unfiled"),
+    "Person sought": ("", "", "Driver", "Person 1"),
+    "Date made": ("", "2020-01-31"),
     "Number": ("24-1", "24-2", "24-3", "24-4"),
     "Reviewer": ("Ann", "Bob", "Cy"),
     "Age": ("", "", "30", "55"),
@@ -47,7 +49,9 @@ class Stock:
             shutil.copy(sample.photo_of(person, sitting), place)
         shutil.copytree(sample.pairs(range(201, 207)), folder / "pairs")
         self.odd = copies("odd", [sample.blank(), sample.two_faces(), sample.table])
+        self.odd += copies("videos", [sample.video()])
         broken = {"empty.png": b"", "cut.jpg": self.new[0].read_bytes()[:900], "x.csv": b"\0\xff,"}
+        broken["cut.mp4"] = sample.video().read_bytes()[:900]
         for name, data in broken.items():
             self.odd.append(folder / "odd" / name)
             self.odd[-1].write_bytes(data)

@@ -1,10 +1,13 @@
 """Random use of the whole program. Set SKETCHDESK_ACTIONS and SKETCHDESK_SEED for a longer or
-another run; pytest's -s shows where it went. The jobs' timing makes no two runs quite the same."""
+another run; pytest's -s shows where it went.
+
+The seed also decides when each job runs and each timer fires, so a failure can be repeated.
+SKETCHDESK_RACE=1 leaves that to the real threads and clock, which also interrupts jobs halfway.
+"""
 
 import gc
 import os
 import random
-import time
 import traceback
 import weakref
 from collections import Counter, deque
@@ -12,7 +15,6 @@ from collections import Counter, deque
 import numpy as np
 import psutil
 import pytest
-from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from sketchdesk import Workspace
@@ -24,10 +26,12 @@ from sketchdesk.gui.window import PAGES
 from tests.gui.actions import click, control
 from tests.gui.freshness import Freshness
 from tests.gui.random_user import RandomUser
+from tests.gui.schedule import RealTime, Schedule
 from tests.gui.stock import Stock
 
 ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", "400"))
 SEED = int(os.environ.get("SKETCHDESK_SEED", "1"))
+RACE = bool(os.environ.get("SKETCHDESK_RACE"))
 ROUND = ("search", "cases", "gallery", "search", "evaluate", "gallery", "cases", "workspace")
 STAY = 25
 MOST_WIDGETS = 1500
@@ -45,21 +49,11 @@ def _in_the_way():
     return QApplication.activePopupWidget() or QApplication.activeModalWidget()
 
 
-def pause(seconds):
-    """Unlike QTest.qWait, it lets the workers have the interpreter."""
-    end = time.monotonic() + seconds
-    while True:
-        QApplication.processEvents()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if time.monotonic() >= end:
-            return
-        time.sleep(0.002)
-
-
 class Shift:
     """The program in the hands of a random user, and what is watched meanwhile."""
 
-    def __init__(self, application, folder, user, chance):
+    def __init__(self, application, folder, user, chance, time):
+        self._time = time
         self._application, self.home, self.user, self._chance = application, folder, user, chance
         self.pages, self.events, self.log = Counter(), Counter(), deque(maxlen=15)
         self.megabytes, self.widgets, self.folders = [], [], set()
@@ -90,7 +84,7 @@ class Shift:
             self.pages[name] += 1
             self.log.append(f"{name}: {self.user.act(self.window, self.window.page(name))}")
             self.events["cancels"] += self.log[-1].endswith("cancel a job")
-        pause(self._chance.choice((0, 0, 0.005, 0.02, 0.04)))
+        self._time.go_on(self.window)
         if number % STAY == STAY - 1:
             self.rest()
 
@@ -99,11 +93,7 @@ class Shift:
         if focused := QApplication.focusWidget():
             focused.clearFocus()  # which enters a half-typed value
         self.window.session.refresh()
-        deadline, quiet = time.monotonic() + 180, 0
-        while quiet < 8:  # longer than the pages put off any work
-            pause(0.01)
-            quiet = 0 if (running := self.window.session.jobs.running) else quiet + 1
-            assert time.monotonic() < deadline, f"these never ended: {running}"
+        self._time.settle(self.window)
         if self._freshness and self._freshness.window is self.window:
             self._freshness.check()
         dialogs = self.window.findChildren(QDialog)
@@ -120,7 +110,7 @@ class Shift:
         self.window.deleteLater()
         self._application.window = self._freshness = None
         self.user.leave()
-        pause(0.002)
+        self._time.go_on(None)
         gc.collect()
         assert workspace() is None, "a closed window is still in memory"
 
@@ -146,8 +136,11 @@ def shift(open_window, qapp, workspace, sample, tmp_path, monkeypatch):
     stock.answer_choosers(monkeypatch)
     monkeypatch.setattr(progress_strip, "_SHOWN_AFTER_SECONDS", -1)  # so short jobs are cancelled
     monkeypatch.chdir(stock.folder)
+    time = RealTime(chance) if RACE else Schedule(chance)
+    if not RACE:
+        monkeypatch.setattr(jobs, "QThreadPool", time.pool)
     application = Application(qapp)
-    yield Shift(application, workspace.folder, RandomUser(stock, chance), chance)
+    yield Shift(application, workspace.folder, RandomUser(stock, chance), chance, time)
     if application.window:
         application.window.close()
         application.window.deleteLater()
