@@ -89,7 +89,7 @@ def repairs(data):
         needless = sum(bool(restore(pixels).repairs) for pixels, _ in those)
         show(f"{name}: repaired without need", f"{needless} of {len(those)}")
         is_drawn = "sketches" in name or "probes" in name
-        spoilers = (damage.ruled,) if is_drawn else (damage.half_width, damage.backlit)
+        spoilers = (damage.ruled,) if is_drawn else (damage.halved, damage.backlit)
         for spoil in (damage.negative, *spoilers):
             right = repaired = 0
             for pixels, points in those:

@@ -45,8 +45,9 @@ HEAD = Frame(136, 160, 42, 68, 46)
 BLANK = 128
 """The grey that people see where there is no picture, or where it does not count."""
 
-_HALF_WIDTH = 0.6
-"""Of 160 faces, none was slimmer than 0.76, or at half its width any wider than 0.56."""
+_HALF_WIDTH, _HALF_HEIGHT = 0.6, 1.55
+"""The slimness of 160 faces lay between 0.76 and 1.12. These are beyond that, and within reach
+of all of them at half their width or height."""
 
 
 def transform(matrix: Matrix, points: Points) -> Points:
@@ -80,16 +81,19 @@ def slimness(points: Points) -> float:
     return float(np.hypot(*(right - left)) / np.hypot(*(mouth - (left + right) / 2)))
 
 
-def is_half_width(points: Points) -> bool:
-    """Whether the face comes from a recorder that keeps every second column."""
+def stretch_of(points: Points) -> tuple[int, int]:
+    """Across and down, what makes up for a recorder that keeps every second column or row."""
     across, down = np.abs(points[1] - points[0])
-    return bool(across > down) and slimness(points) < _HALF_WIDTH
+    if across <= down:
+        return 1, 1
+    slim = slimness(points)
+    return 1 + (slim < _HALF_WIDTH), 1 + (slim > _HALF_HEIGHT)
 
 
 def upright_map(points: Points, anchors: Points) -> Matrix:
     """The map that takes a face near the anchors in its true proportions."""
-    widening = 2 if is_half_width(points) else 1
-    return similarity_between(points * (widening, 1), anchors) * (widening, 1, 1)
+    stretch = stretch_of(points)
+    return similarity_between(points * stretch, anchors) * (*stretch, 1)
 
 
 def mirror(image: Pixels, points: Points) -> tuple[Pixels, Points]:

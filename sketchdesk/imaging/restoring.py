@@ -1,4 +1,4 @@
-"""Find faces despite ruled paper, negatives, backlight and half-width video, and undo those."""
+"""Find faces despite ruled paper, negatives, backlight and halved frames, and undo those."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points
-from sketchdesk.imaging.alignment import is_half_width, slimness
+from sketchdesk.imaging.alignment import slimness, stretch_of
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.detection import (
     Face,
@@ -16,20 +16,26 @@ from sketchdesk.imaging.detection import (
     face_at,
     find_faces,
     find_plain_faces,
+    same_face,
 )
+from sketchdesk.imaging.parsing import Part, parse_face
 from sketchdesk.imaging.ruling import without_rules
 
 INVERTED = "it was a negative, or white on black, and was inverted"
 UNRULED = "the lines of the paper were removed"
 BRIGHTENED = "the face was very dark, and was brightened"
 WIDENED = "it was stored at half its width, and was widened"
+HEIGHTENED = "it was stored at half its height, and was stretched"
+_STRETCHED = {(1, 1): (), (2, 1): (WIDENED,), (1, 2): (HEIGHTENED,)}
 
 # The numbers were chosen on training pictures: `benchmarks.parsing` measures them.
-_INNER_FACE = np.s_[19:54, 17:47]
+_INNER_FACE, _UPPER_FACE = np.s_[19:54, 17:47], np.s_[17:31, 17:47]
+_LEAST_COVER = 1200
+"""In pixels of the aligned face: a mask or a full beard, and no mere moustache."""
 _CLEAR_LOGIT = 6.5
 """A face that the aligner is this sure of needs no second opinion."""
-_SLIM = 0.76
-"""The aligner widens a half-width face by a guess, but not beyond this."""
+_SLIM, _SQUAT = 0.76, 1.25
+"""The aligner guesses a halved face's points towards the usual shape, but not within these."""
 _MOST_TURN = 0.3
 """A head that is turned further is slim for that reason."""
 _TONE_WEIGHT, _SURELY_PAPER, _LEAST_INK = 12, 0.8, 60
@@ -50,9 +56,10 @@ class Restored:
 
     @property
     def repairs(self) -> tuple[str, ...]:
-        """In words. Aligning a face widens it, so that takes no repainting."""
-        is_narrow = bool(self.faces) and is_half_width(self.faces[0].points)
-        return (*self.repainted, WIDENED) if is_narrow else self.repainted
+        """In words. Aligning a face stretches it, so that takes no repainting."""
+        if not self.faces or self.faces[0].turn >= _MOST_TURN:
+            return self.repainted
+        return self.repainted + _STRETCHED[stretch_of(self.faces[0].points)]
 
 
 def restore(pixels: Pixels, *, thorough: bool = False) -> Restored:
@@ -66,8 +73,8 @@ def restore(pixels: Pixels, *, thorough: bool = False) -> Restored:
     if restored.repainted or thorough:
         grey = to_grey(restored.pixels)
         faces = find_faces(grey, thorough=thorough) or faces
-    if slimness(faces[0].points) < _SLIM:
-        faces = _half_width_faces(grey) or faces
+    if not _SLIM <= (slim := slimness(faces[0].points)) <= _SQUAT:
+        faces = _halved_faces(grey, (2, 1) if slim < _SLIM else (1, 2)) or faces
     return replace(restored, faces=faces)
 
 
@@ -94,22 +101,26 @@ def _second_opinions(grey: Pixels) -> Iterator[list[Face]]:
     dark = float(np.percentile(grey[::4, ::4], 25))
     views += [_brightened(grey, dark, 1)] if dark < _DARK else []
     opinions = [find_plain_faces(view) for view in views if view is not grey]
-    opinions.append(_half_width_faces(grey))
+    # A face that was found as it is shows by its own shape whether it is halved.
+    narrow = _halved_faces(grey, (2, 1))
+    if narrow and not (faces and same_face(narrow[0].points, faces[0].points)):
+        opinions.append(narrow)
     # Each further try is another chance of seeing a face in a cloud, so it must be a clear one.
     yield from (faces for faces in opinions if _confidence(faces) >= _CLEAR_LOGIT - 1)
 
 
-def _half_width_faces(grey: Pixels) -> list[Face]:
-    faces = find_plain_faces(cv2.resize(grey, None, fx=2, fy=1))
-    faces = [replace(face, points=(face.points - (0.5, 0)) / (2, 1)) for face in faces]
-    return faces if faces and is_half_width(faces[0].points) and faces[0].turn < _MOST_TURN else []
+def _halved_faces(grey: Pixels, stretch: tuple[int, int]) -> list[Face]:
+    faces = find_plain_faces(cv2.resize(grey, None, None, *stretch))
+    faces = [replace(face, points=(face.points + 0.5) / stretch - 0.5) for face in faces]
+    is_halved = faces and stretch_of(faces[0].points) == stretch and faces[0].turn < _MOST_TURN
+    return faces if is_halved else []
 
 
 def _repaired(pixels: Pixels, grey: Pixels, face: Face) -> Restored:
     repairs, crop = [], aligner_crop(grey, face.points)[0]
-    levels = np.sort(crop[_INNER_FACE], axis=None, kind="stable")
-    low, middle, high = (float(levels[round(share * len(levels))]) for share in (0.03, 0.5, 0.97))
-    is_negative = _is_negative(crop, low, middle, high)
+    middle, is_negative = _tone(crop, _INNER_FACE)
+    if (is_negative or middle < _DARK) and _is_covered_below(grey, face.points):
+        middle, is_negative = _tone(crop, _UPPER_FACE)
     if is_negative:
         pixels, middle = 255 - pixels, 255 - middle
         repairs.append(INVERTED)
@@ -124,19 +135,27 @@ def _repaired(pixels: Pixels, grey: Pixels, face: Face) -> Restored:
     return Restored(pixels, [face], tuple(repairs))
 
 
-def _is_negative(crop: Pixels, low: float, middle: float, high: float) -> bool:
-    """Given the darkest, the middle and the lightest grey of the inner face.
+def _is_covered_below(grey: Pixels, points: Points) -> bool:
+    """A black scarf or beard must not pass for dark skin, or for the paper of a negative."""
+    parts = parse_face(grey, points).parts
+    return bool(np.isin(parts, (Part.MASK, Part.BEARD)).sum() > _LEAST_COVER)
+
+
+def _tone(crop: Pixels, part: tuple[slice, slice]) -> tuple[float, bool]:
+    """The middle grey of that part of the face, and whether the picture is a negative.
 
     The aligner prefers a photo to its negative, but hardly minds which way round a drawing is.
     There the middle grey tells, since most of a drawing is paper.
     """
+    levels = np.sort(crop[part], axis=None, kind="stable")
+    low, middle, high = (float(levels[round(share * len(levels))]) for share in (0.03, 0.5, 0.97))
     tone = (middle - low) / (high - low + 1)
     if tone > _SURELY_PAPER:
-        return False
+        return middle, False
     views = [255 - crop, crop] + ([_brightened(crop, middle, 0)] if middle < _DARK else [])
     inverted, *others = confidences(np.stack(views))
     weight = _TONE_WEIGHT * min((high - low) / _LEAST_INK, 1) ** 2
-    return bool(inverted - max(others) + weight * (0.5 - tone) > 0)
+    return middle, bool(inverted - max(others) + weight * (0.5 - tone) > 0)
 
 
 def _brightened(pixels: Pixels, middle: float, blur: float) -> Pixels:

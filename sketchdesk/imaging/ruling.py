@@ -9,20 +9,22 @@ from sketchdesk.imaging.decoding import to_grey
 _VIEW, _STRIPS = 640, 32
 """Lines are sought in a view this high, cut into this many upright strips."""
 _THICKEST = 7
-_MOST_SLOPE = 0.2
+_MOST_SLOPE = 0.4
 _LEAST_DEPTH, _FEWEST_LINES, _MOST_UNEVENNESS = 0.025, 6, 0.12
 """Lines this much darker than the paper, across most of the page and evenly spaced, are printed.
 
 Chosen on the training sketches, of which none passes for ruled: see `benchmarks.parsing`.
 """
+_LEAST_SPAN = 0.3
+"""Of the page. Strands of long hair are evenly spaced too, but only in a narrow band."""
 
 
 def without_rules(pixels: Pixels) -> Pixels:
     """The same array if the paper is plain."""
     across = _without_rows(pixels)
-    if across is pixels:
-        return pixels
-    return np.ascontiguousarray(_without_rows(across.swapaxes(0, 1).copy()).swapaxes(0, 1))
+    turned = cv2.transpose(across)
+    down = _without_rows(turned)
+    return across if down is turned else cv2.transpose(down)
 
 
 def _without_rows(pixels: Pixels) -> Pixels:
@@ -72,11 +74,16 @@ def _slope_of_lines(grey: Pixels) -> float | None:
     depths = _depths(strips, _THICKEST)
     spectra = np.fft.rfft(depths, axis=0)
     pitch = width / _STRIPS * rows / height
-    # Each strip is most like the fourth after it when shifted by the lines' slope.
-    likeness = np.fft.irfft((spectra[:, 4:] * spectra[:, :-4].conj()).sum(axis=1), 4 * rows)
     reach = round(16 * pitch * _MOST_SLOPE)
     shifts = np.arange(-reach, reach + 1)
-    peak = shifts[np.argmax(likeness[shifts] * (1 - 0.3 * np.abs(shifts) / (reach + 1)))]
+
+    def likeness(apart: int) -> Matrix:
+        products = (spectra[:, apart:] * spectra[:, :-apart].conj()).sum(axis=1)
+        return np.fft.irfft(products, 16 // apart * rows)[shifts % (16 // apart * rows)]
+
+    # Each strip is most like a later one when shifted by the lines' slope. The fourth gives that
+    # exactly, and the next keeps one line from being taken for its neighbour.
+    peak = shifts[np.argmax(likeness(4) + likeness(1))]
 
     def profile(slope: float) -> Matrix:
         shear = np.array([[1, 0, 0], [-slope * pitch, 1, slope * pitch * _STRIPS / 2]])
@@ -86,10 +93,11 @@ def _slope_of_lines(grey: Pixels) -> float | None:
     slopes = [(peak + step / 3) / (16 * pitch) for step in (0, -1, 1, -2, 2)]
     slope = max(slopes, key=lambda slope: float(np.square(profile(slope)).sum()))
     depth = profile(slope)
-    is_line = depth > max(_LEAST_DEPTH, 0.4 * depth.max())
+    is_line = depth > max(_LEAST_DEPTH, 0.4 * np.percentile(depth, 98))  # not the page's black edge
     gaps = np.diff(np.flatnonzero(is_line[1:] > is_line[:-1]))
     if len(gaps) < _FEWEST_LINES - 1:
         return None
     usual = np.median(gaps)
     even = np.abs(gaps - usual) <= max(_MOST_UNEVENNESS * usual, 1)
-    return slope if even.sum() >= max(_FEWEST_LINES - 1, 0.6 * len(gaps)) else None
+    is_ruled = even.sum() >= max(_FEWEST_LINES - 1, 0.6 * len(gaps))
+    return slope if is_ruled and gaps[even].sum() >= _LEAST_SPAN * rows else None

@@ -43,8 +43,8 @@ def negative(pixels):
     return 255 - pixels
 
 
-def half_width(pixels):
-    return cv2.resize(pixels, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA)
+def halved(pixels, stretch=(2, 1)):
+    return cv2.resize(pixels, None, None, 1 / stretch[0], 1 / stretch[1], cv2.INTER_AREA)
 
 
 def backlit(pixels):

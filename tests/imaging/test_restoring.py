@@ -29,7 +29,9 @@ def test_a_clean_picture_is_untouched_and_its_negative_is_inverted(make):
 
 
 @pytest.mark.parametrize(
-    "paper", [{}, {"degrees": 3}, {"degrees": -6}, {"squared": True}, {"darkness": 1}], ids=str
+    "paper",
+    [*({"degrees": slant} for slant in (0, 3, -14, 90)), {"squared": True}, {"darkness": 1}],
+    ids=str,
 )
 def test_the_lines_of_the_paper_go_and_the_drawing_stays(paper):
     clean = portraits.sketch(3).pixels
@@ -44,12 +46,31 @@ def test_chalk_on_a_ruled_board_gets_both_repairs():
     assert restore(board).repairs == (restoring.INVERTED, restoring.UNRULED)
 
 
-def test_a_half_width_frame_is_aligned_and_shown_as_the_whole_one():
+def test_straight_hair_is_not_taken_for_ruled_paper():
+    drawing = portraits.sketch(3).pixels.copy()
+    drawing[:, 30:70:5] = 60
+    assert without_rules(drawing) is drawing
+
+
+@pytest.mark.parametrize("make", [portraits.photo, portraits.sketch])
+@pytest.mark.parametrize("shade", [20, 190])
+def test_a_mask_is_taken_for_no_negative_backlight_or_halved_frame(make, shade):
+    for person in range(4):
+        face = make(person)
+        restored = restore(damage.wearing(face.pixels, face.points, "mask", shade)[0])
+        assert restored.faces
+        assert restored.repairs == ()
+
+
+@pytest.mark.parametrize(
+    ("stretch", "repair"), [((2, 1), restoring.WIDENED), ((1, 2), restoring.HEIGHTENED)]
+)
+def test_a_halved_frame_is_aligned_and_shown_as_the_whole_one(stretch, repair):
     face = portraits.photo(5)
-    restored = restore(damage.half_width(face.pixels))
+    restored = restore(damage.halved(face.pixels, stretch))
     points, whole = restored.faces[0].points, restore(face.pixels).faces[0].points
-    assert restored.repairs == (restoring.WIDENED,)
-    assert np.abs(points * (2, 1) - face.points).max() < 0.1 * face_size(face.points)
+    assert restored.repairs == (repair,)
+    assert np.abs(points * stretch - face.points).max() < 0.1 * face_size(face.points)
     for crop in (align, upright):
         assert difference(crop(restored.pixels, points), crop(face.pixels, whole)) < 6
 

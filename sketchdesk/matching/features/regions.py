@@ -49,26 +49,28 @@ def keep_mask(edits: Edits, parsed: ParsedFace) -> Matrix:
 
 
 def _place_of(name: str, parsed: ParsedFace) -> Matrix:
-    """Where a region or a worn thing is; or, if none was found, where it would be."""
+    """Where a region or a worn thing is found, and where one would be.
+
+    A lens's rim or a moustache is often missed, and the user has said that it is there.
+    """
 
     def found(*parts: Part) -> Matrix:
         return np.isin(parsed.parts, parts)
 
-    def found_or(usual: Matrix, *parts: Part) -> Matrix:
-        return grown(found(*parts), 3) if found(*parts).sum() >= _LEAST_WORN else usual
-
     face = parsed.aligned
     match name:
         case "headwear":
-            above_brows = np.broadcast_to(face[_BROWS, 1].min() - 3 > _ROWS, _SHAPE)
-            return found_or(above_brows, Part.HEADWEAR)
+            if found(Part.HEADWEAR).sum() >= _LEAST_WORN:
+                return grown(found(Part.HEADWEAR), 3)
+            return np.broadcast_to(face[_BROWS, 1].min() - 3 > _ROWS, _SHAPE)
         case "glasses":
             eyes = _around(face[marks.LEFT_EYE], 3) | _around(face[marks.RIGHT_EYE], 3)
-            frames = found_or(_around(face[_EYES], 14), Part.GLASSES, Part.SUNGLASSES)
+            frames = _around(face[_EYES], 12) | grown(found(Part.GLASSES, Part.SUNGLASSES), 3)
             return np.asarray(frames & ~eyes | found(Part.SUNGLASSES))
         case "beard":
             low = _around(face[marks.JAW], 6) & (face[marks.NOSE, 1].max() < _ROWS)
-            return np.asarray(found_or(low, Part.BEARD) & ~_around(face[marks.OUTER_LIPS], 0))
+            beard = low | grown(found(Part.BEARD), 3)
+            return np.asarray(beard & ~_around(face[marks.OUTER_LIPS], 0))
     region = region_map(face) == REGIONS.index(name)
     return np.asarray(region | found(Part.HAIR) if name == "hair" else region)
 

@@ -5,7 +5,7 @@ from sketchdesk import portraits
 from tests.imaging import damage
 
 
-@pytest.mark.parametrize("spoil", [damage.negative, damage.half_width, damage.backlit])
+@pytest.mark.parametrize("spoil", [damage.negative, damage.halved, damage.backlit])
 def test_a_spoiled_gallery_photo_is_enrolled_and_found(workspace, tmp_path, spoil):
     Image.fromarray(spoil(portraits.photo(90).pixels)).save(tmp_path / "spoiled.png")
     Image.fromarray(portraits.photo(90, 1).pixels).save(tmp_path / "later.png")
