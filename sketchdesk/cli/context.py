@@ -1,6 +1,7 @@
 """What every command shares: its options, its workspace, and where its words go."""
 
 import argparse
+import glob
 import re
 import sys
 import time
@@ -23,6 +24,21 @@ _QUIET_SECONDS = 0.5
 
 class UsageError(Exception):
     """Options that make no sense together."""
+
+
+class Files(argparse.Action):
+    """Several paths. Windows passes `*.jpg` on as it is, and no file there has such a name."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, option: object = None
+    ) -> None:
+        paths = []
+        for one in values:
+            pattern = str(one).replace("[", "[[]")
+            is_pattern = sys.platform == "win32" and re.search("[*?]", pattern)
+            found = sorted(glob.glob(pattern)) if is_pattern else ()
+            paths += map(type(one), found or [one])
+        setattr(namespace, self.dest, paths)
 
 
 def harmless(text: object) -> str:

@@ -9,6 +9,7 @@ from sketchdesk.cli.context import (
     SOME_SKIPPED,
     Commands,
     Context,
+    Files,
     UsageError,
     add_person_from,
     table,
@@ -25,7 +26,7 @@ _MOST_TABLES = 3
 
 def register(commands: Commands) -> None:
     parser = commands.add("enroll", enroll, "add files and folders to the gallery")
-    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
+    parser.add_argument("sources", nargs="+", action=Files, type=Path, metavar="SOURCE")
     add_person_from(parser)
     parser.add_argument(
         "--link",

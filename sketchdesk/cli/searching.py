@@ -14,6 +14,7 @@ from sketchdesk.cli.context import (
     SOME_SKIPPED,
     Commands,
     Context,
+    Files,
     UsageError,
     add_person_from,
     table,
@@ -36,7 +37,7 @@ _NONE: Flagged = {}
 def register(commands: Commands) -> None:
     commands.add("demo", demo, "search a sample gallery of generated faces")
     parser = commands.add("search", search, "rank people; several images form one query")
-    parser.add_argument("images", nargs="*", metavar="IMAGE")
+    parser.add_argument("images", nargs="*", action=Files, metavar="IMAGE")
     add_method(parser)
     parser.add_argument("--top", type=int, default=50, metavar="N", help="default: %(default)s")
     parser.add_argument(
@@ -59,12 +60,12 @@ def register(commands: Commands) -> None:
         "--made", type=parsed("parse_date"), metavar="DATE", help="when it was made"
     )
     parser = commands.add("compare", compare, "give one named person's rank, and log it as such")
-    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("images", nargs="+", action=Files, metavar="IMAGE")
     parser.add_argument("--person", required=True, metavar="ID")
     _add_query_options(parser)
     add_filters(parser)
     parser = commands.add("unsolved", unsolved, "rank the faces of the other unsolved cases")
-    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("images", nargs="+", action=Files, metavar="IMAGE")
     parser.add_argument("--top", type=int, default=20, metavar="N", help="default: %(default)s")
     _add_query_options(parser, filed=False)
     register_video(commands)

@@ -12,6 +12,9 @@ from typing import BinaryIO
 from sketchdesk.core.errors import InputError
 
 PRIVATE = 0o600
+_OWNER_ONLY = "D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;FA;;;OW)"
+"""Windows' rights for the system, administrators and the owner, as Python's mkdir(0o700) gives."""
+_ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
 _HEAD_BYTES = 4096
 
 
@@ -57,9 +60,28 @@ class FileKind:
         if path.exists() and not (path.is_file() and (not head_of(path) or self.recognises(path))):
             raise InputError(
                 f"{printable(path)} exists, and is not an earlier {self.name} file of "
-                "SketchDesk's: "
-                "choose another name"
+                "SketchDesk's: choose another name"
             )
+
+
+def private_folder(folder: Path) -> None:
+    """Make it, or take it over, so that only its owner can read what is put in it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    _shut_out_other_accounts(folder)
+
+
+def _shut_out_other_accounts(path: str | Path) -> None:
+    """Windows ignores modes. A FAT drive has no rights to set, so a failure is no error."""
+    if sys.platform == "win32":
+        import ctypes
+
+        security, rights = ctypes.windll.advapi32, ctypes.c_void_p()
+        security.ConvertStringSecurityDescriptorToSecurityDescriptorW(
+            _OWNER_ONLY, 1, ctypes.byref(rights), None
+        )
+        security.SetFileSecurityW(str(path), _ACCESS_LIST, rights)
+        ctypes.windll.kernel32.LocalFree(rights)
 
 
 def sync_folder(folder: Path) -> None:
@@ -108,4 +130,6 @@ def _open_unnamed(name: str, flags: int) -> int:
     if sys.platform == "linux" and os.path.isdir("/proc/self/fd"):
         with suppress(OSError):  # FAT and network drives have no such files
             return os.open(Path(name).parent, os.O_TMPFILE | os.O_RDWR, PRIVATE)
-    return os.open(name, flags, PRIVATE)
+    descriptor = os.open(name, flags, PRIVATE)
+    _shut_out_other_accounts(name)
+    return descriptor

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from sketchdesk.core.errors import NoWorkspaceError, WorkspaceError
+from sketchdesk.core.files import private_folder
 from sketchdesk.core.progress import Progress
 from sketchdesk.store.admin.outputs import Outputs
 from sketchdesk.store.audit import AuditLog
@@ -195,8 +196,7 @@ def _start(folder: Path, *, create: bool) -> None:
         raise NoWorkspaceError(f"there is no workspace at {folder}: enrol some photos first")
     if folder.exists() and not folder.is_dir():
         raise WorkspaceError(f"{folder} is a file, so it cannot be a workspace")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    others = [name for name in contents(folder) if not name.startswith(DATABASE)]
+    others = folder.exists() and [one for one in contents(folder) if not one.startswith(DATABASE)]
     if others and not is_workspace(folder):
         raise WorkspaceError(f"{folder} holds other files: a new workspace needs an empty folder")
-    folder.chmod(0o700)
+    private_folder(folder)

@@ -76,7 +76,7 @@ def test_backup_expunge_restore_and_verify(command, desk, workspace, tmp_path):
     assert (receipt["person"], receipt["copies"][0]["path"]) == ("007", str(tmp_path / "backup"))
     for name, more, count in (("a", [], 23), ("b", ["--expungements", tmp_path / "r"], 23)):
         result = command("restore", tmp_path / "backup", "-w", tmp_path / name, *more)
-        assert ("is back" in result.err) == (not more)
+        assert "Later expungements repeated: 1" in result.err
         assert len(command("list", "-w", tmp_path / name, "--json").json["people"]) == count
     assert desk("verify").json["ok"]
     sql(workspace.folder, "DELETE FROM audit WHERE number = 2")

@@ -4,9 +4,12 @@ import argparse
 import json
 import shutil
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from sketchdesk.cli import context
 from sketchdesk.cli.main import build_parser
 from sketchdesk.core.places import default_workspace
 from tests.support import finished, place, python, write_table
@@ -156,3 +159,15 @@ def test_ctrl_c_says_so(desk, sample, monkeypatch):
 
     monkeypatch.setattr("sketchdesk.cli.context.ProgressBar.report", interrupt)
     assert "cancelled" in desk("enroll", sample.photos, status=1).err
+
+
+def test_wildcards_are_expanded_where_the_shell_does_not(monkeypatch, tmp_path):
+    folder = tmp_path / "north [1]"
+    folder.mkdir()
+    for name in ("b.jpg", "a.jpg", "c.png"):
+        (folder / name).touch()
+    monkeypatch.setattr(context, "sys", SimpleNamespace(platform="win32"))
+    words = ["enroll", str(folder / "*.jpg"), "none?.jpg", "--collection", "*"]
+    args = build_parser().parse_args(words)
+    assert args.sources == [folder / "a.jpg", folder / "b.jpg", Path("none?.jpg")]
+    assert args.collection == "*"

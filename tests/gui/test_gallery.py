@@ -160,6 +160,21 @@ def test_photos_that_need_attention_are_fixed_or_removed(user, workspace, sample
     assert "Nothing needs attention" in shown_text(user.page)
 
 
+def test_a_photo_under_a_strangers_id_becomes_its_own_person(user, workspace, sample, tmp_path):
+    photo = shutil.copy(sample.photo_of("101", 1), tmp_path / "new.jpg")
+    table = tmp_path / "wrong.csv"
+    table.write_text("file,person id,name,birth date\nnew.jpg,007,Anna Berg,1999-12-31\n")
+    workspace.enroll(photo, table=table)
+    user.refresh()
+    user.tab(1)
+    user.click("Split off")
+    user.type("New id", "070", user.dialog())
+    user.click("Split", user.dialog())
+    assert "Nothing needs attention" in shown_text(user.page)
+    names = [workspace.gallery.person(one).details.name for one in ("007", "070")]
+    assert names == ["Núñez, José", "Anna Berg"]
+
+
 def test_the_dialog_of_face_points_starts_from_the_stored_ones(user, workspace):
     user.select("004")
     (before,) = workspace.gallery.person("004").photos

@@ -11,7 +11,7 @@ from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.widgets import button, column, label, loose_label, row
 from sketchdesk.gui.gallery.details_form import DetailsForm
 from sketchdesk.gui.gallery.history import History
-from sketchdesk.gui.gallery.prompts import FacePrompt, PersonPrompt, SplitPrompt
+from sketchdesk.gui.gallery.prompts import FacePrompt, SplitPrompt, move_prompt
 from sketchdesk.gui.gallery.wording import dated_card, full_name
 from sketchdesk.gui.session import Session
 
@@ -111,11 +111,7 @@ class PersonPanel(QWidget):
 
     @Slot()
     def _move(self) -> None:
-        keys = self._selected()
-        words = f"Move {counted(len(keys), 'photo')}", "Choose the person who is shown.", "Move"
-        PersonPrompt(
-            self, self._session, self._history, words, lambda to: self._editing.move(keys, to)
-        ).open()
+        move_prompt(self, self._session, self._history, self._selected()).open()
 
     @Slot()
     def _split_off(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.people import Photo
+from sketchdesk.core.words import counted
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import line_edit, name_box
 from sketchdesk.gui.common.widgets import button, label, row
@@ -63,13 +64,21 @@ class PersonPrompt(Dialog):
         self._history.edit(edit, done=self.accept, failed=self.fail)
 
 
+def move_prompt(
+    parent: QWidget, session: Session, history: History, photos: Sequence[int]
+) -> PersonPrompt:
+    words = f"Move {counted(len(photos), 'photo')}", "Choose the person who is shown.", "Move"
+    move = session.workspace.editing.move
+    return PersonPrompt(parent, session, history, words, lambda person: move(photos, person))
+
+
 class SplitPrompt(Dialog):
     def __init__(
         self, parent: QWidget, session: Session, history: History, photos: Sequence[int]
     ) -> None:
         super().__init__(parent, session, "Split to a new person", "Split")
         self._history, self._photos, self._id = history, photos, line_edit("New id")
-        hint = "The selected photos become a person of their own, with no details yet."
+        hint = "The selected photos become a person of their own."
         self.fill(label(hint), row(label("New id"), self._id))
 
     @Slot()

@@ -15,6 +15,7 @@ from sketchdesk.gui.gallery.expunging import ExpungeDialog
 from sketchdesk.gui.gallery.fixer import Fixer
 from sketchdesk.gui.gallery.history import History
 from sketchdesk.gui.gallery.lazy_grid import LazyGrid
+from sketchdesk.gui.gallery.prompts import SplitPrompt, move_prompt
 from sketchdesk.gui.gallery.tab import Tab
 from sketchdesk.gui.gallery.wording import set_aside_card
 from sketchdesk.gui.session import Session
@@ -83,13 +84,17 @@ class AttentionTab(_SetAside):
     def __init__(self, session: Session, history: History) -> None:
         super().__init__(session, history, "Photos that need attention")
         self._fixer = Fixer(session, history)
-        self._enrol_button = button("Enrol this face", self._enrol, "primary")
+        self._for_one = (
+            button("Enrol this face", self._enrol, "primary"),
+            button("Move to…", self._move),
+            button("Split off…", self._split_off),
+        )
         empty = EmptyState(
             "Nothing needs attention",
-            "A photo waits here, out of searches, if it shows no face or several, or came under"
-            " two ids.",
+            "A photo waits here, out of searches, if it shows no face or several, if it came"
+            " under two ids, or if its row describes someone else.",
         )
-        self.fill(self._fixer, 680, empty, self._enrol_button, button("Remove", self._remove))
+        self.fill(self._fixer, 680, empty, *self._for_one, button("Remove", self._remove))
         on_delete(self.grid, self._remove)
 
     def reload(self) -> None:
@@ -98,11 +103,22 @@ class AttentionTab(_SetAside):
     def show_photo(self, photo: Photo | None) -> None:
         super().show_photo(photo)
         self._fixer.show_photo(photo)
-        self._enrol_button.setEnabled(photo is not None)
+        for one in self._for_one:
+            one.setEnabled(photo is not None)
 
     @Slot()
     def _enrol(self) -> None:
         self._fixer.save(failed=self.history.notice.fail)
+
+    @Slot()
+    def _move(self) -> None:
+        if self._photo:
+            move_prompt(self, self.session, self.history, [self._photo.key]).open()
+
+    @Slot()
+    def _split_off(self) -> None:
+        if self._photo:
+            SplitPrompt(self, self.session, self.history, [self._photo.key]).open()
 
     @Slot()
     def _remove(self) -> None:

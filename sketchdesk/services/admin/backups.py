@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError, UnknownExpungementsError, WorkspaceError
-from sketchdesk.core.files import printable, sync_folder
+from sketchdesk.core.files import printable, private_folder, sync_folder
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.receipts import Receipt
@@ -125,8 +125,7 @@ def _staging(folder: Path) -> Iterator[Path]:
         raise WorkspaceError(
             f"{printable(folder)} is not empty: a backup is restored only into an empty folder"
         )
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
+    private_folder(folder)
     staging.mkdir()
     try:
         yield staging

@@ -17,7 +17,7 @@ from sketchdesk.store.folder import Store
 from sketchdesk.store.gallery.changes import Recorder, RowChange
 from sketchdesk.store.gallery.facts import COLLECTION, FORMER_ID, Facts, facts_of
 from sketchdesk.store.gallery.people import details_of
-from sketchdesk.store.gallery.photos import pack_points
+from sketchdesk.store.gallery.photos import SOMEONE_ELSE, pack_points
 from sketchdesk.store.gallery.records import person_of_record
 from sketchdesk.store.gallery.summary import settle
 
@@ -159,9 +159,13 @@ class Editing:
         self, record: Recorder, photos: Sequence[int], person: int, *, is_new: bool = False
     ) -> None:
         for key in photos:
-            if self._store.photos.row(key)["state"] == "undone":
+            row = self._store.photos.row(key)
+            if row["state"] == "undone":
                 raise InputError(f"photo {key} came with an import that was undone")
             record.photo(key, placed=1)
+            was_doubted = (row["state"], row["reason"]) == ("attention", SOMEONE_ELSE)
+            if was_doubted and row["points"] and person not in self._people.chain(row["filed"]):
+                record.photo(key, state="enrolled", reason=None)
         record.file(photos, person, is_new=is_new)
 
     @contextmanager

@@ -67,8 +67,8 @@ def separate(store: Store, identified: Mapping[str, set[Any]], owner_now: OwnerN
     """
     db, pictures = store.db, frozenset(identified["picture"])
     rows = {row["key"]: row for digest in pictures for row in store.photos.with_hash(digest)}
-    rows |= {key: store.photos.row(key) for key in identified["photo"]}
-    rows = {key: row for key, row in rows.items() if row["sha256"]}
+    # An earlier expungement may have taken one of them already.
+    rows |= {key: row for key in identified["photo"] if (row := store.photos.row_if_present(key))}
     people = identified["person"] | set(_only_file_names(db, rows))
     family = [store.people.survivor(key) for key in people]
     others = db.rows(

@@ -107,7 +107,7 @@ sys.exit(run(sys.argv[1:], None))
 
 @pytest.mark.parametrize(("scheme", "cause"), [("tcp", "cannot use"), ("tls", "certificates")])
 def test_a_scheduler_that_cannot_be_reached_gives_one_line(sample, tmp_path, scheme, cause):
-    script = f"from sketchdesk.services import cluster; cluster._CONNECT_SECONDS = 0.3{COMMAND}"
+    script = f"import sketchdesk.services.enrolment.cluster as c; c._CONNECT_SECONDS = 0.3{COMMAND}"
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"

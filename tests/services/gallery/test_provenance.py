@@ -90,7 +90,6 @@ def test_what_came_with_a_photo_leaves_with_it_and_goes_to_nobody(ws, enrol, how
 def test_a_row_under_the_wrong_id_goes_with_its_photo(ws, enrol):
     enrol((1, "A", *JOSE), (2, "A", *ANNA, "mole"))
     ws.editing.split([2], "B")
-    ws.editing.set_face(2, ws.gallery.photo(2).points)
     enrol((1, "A", *JOSE), (2, "A", *ANNA, "mole"))
     assert details(ws) == {"A": said(*JOSE), "B": said(*ANNA, marks="mole")}
     ws.expunge("A", "order")
