@@ -38,6 +38,9 @@ def windows_path(path: Path) -> str:
 
 def main() -> int:
     install()
+    relay = subprocess.Popen(["cat"], stdin=subprocess.PIPE)  # Wine 8 cannot write to a log file
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(relay.stdin.fileno(), stream.fileno())
     os.environ.update(
         WINEPREFIX=str(PLACE / "prefix"),
         WINEDEBUG="-all",

@@ -11,6 +11,7 @@ import random
 import shutil
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from pathlib import Path
@@ -179,6 +180,8 @@ def _victim(act, pipe, moment, delay):
 def play(scene, name, moment=None, delay=0):
     """What the victim had said when it died."""
     shutil.rmtree(scene.work, ignore_errors=True)
+    # Every round's copy is the same workspace, and would add its expungement to one ledger.
+    os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp(dir=scene.folder)
     if STARTS[name]:
         shutil.copytree(scene.folder / STARTS[name], scene.work)
     reading, writing = os.pipe()
