@@ -30,6 +30,12 @@ def drop(user, *paths):
     user.wait()
 
 
+def test_ctrl_o_asks_for_photos_on_an_empty_page(user):
+    user.wait()
+    QTest.keyClick(user.page.window(), "o", Qt.KeyboardModifier.ControlModifier)
+    assert user.dialog().isVisible()
+
+
 def rows(parent, name):
     model = control(parent, name).model()
     places = range(model.columnCount())

@@ -2,29 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QScrollArea, QWidget
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.reviews import Lead
+from sketchdesk.gui.cases.parts import FACE, fixed_picture
 from sketchdesk.gui.cases.reviewers import ReviewerBox
+from sketchdesk.gui.cases.verdicts import lead_name
 from sketchdesk.gui.common.dialog import Form
-from sketchdesk.gui.common.pictures import Picture
 from sketchdesk.gui.common.widgets import column, loose_label, named, row
-from sketchdesk.gui.review.verdicts import lead_name
 from sketchdesk.gui.session import Session
 
-_FACE = QSize(170, 200)
 _MOST_IMAGES = 2
 _RULINGS = ("Uphold the lead", "Reject the lead")
-
-
-def _picture(name: str, image: QImage) -> Picture:
-    picture = Picture(name)
-    picture.setFixedSize(_FACE)
-    picture.show_image(image, "no picture")
-    return picture
 
 
 class AdjudicationDialog(Form):
@@ -48,13 +39,13 @@ class AdjudicationDialog(Form):
                 loose_label(lead_name(lead), "heading"), *opinions, row(ruling, None), None
             )
             sketches = (
-                _picture("Image of the person sought", one) for one in images[-_MOST_IMAGES:]
+                fixed_picture("Image of the person sought", one) for one in images[-_MOST_IMAGES:]
             )
-            rows.addLayout(row(*sketches, _picture(lead.person, face), said))
+            rows.addLayout(row(*sketches, fixed_picture(lead.person, face), said))
         holder, scroll = QWidget(), QScrollArea(widgetResizable=True)
         holder.setLayout(rows)
         scroll.setWidget(holder)
-        scroll.setMinimumSize(860, _FACE.height() + (130 if disputed[1:] else 10))
+        scroll.setMinimumSize(940, (FACE.height() + 8) * min(len(disputed), 2))
         self.fields.addRow(scroll)
         self._reviewer, self._reasons = ReviewerBox(session), QPlainTextEdit(tabChangesFocus=True)
         self._reasons.setMaximumHeight(4 * self.fontMetrics().height())

@@ -10,7 +10,7 @@ from sketchdesk.core.casework import DEFAULT_CASE, Case, Sought
 from sketchdesk.gui.cases.dialogs import CaseDialog
 from sketchdesk.gui.cases.listings import RunList, SavedQueries
 from sketchdesk.gui.cases.newcomers import Newcomers
-from sketchdesk.gui.cases.sitting import back_button
+from sketchdesk.gui.cases.parts import back_button
 from sketchdesk.gui.cases.sought_tab import SoughtTab
 from sketchdesk.gui.common.widgets import Notice, button, column, loose_label, row, tip
 from sketchdesk.gui.exporting import open_export

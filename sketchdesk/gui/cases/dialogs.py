@@ -1,4 +1,4 @@
-"""The forms that change a case, its people sought and their images."""
+"""The forms that change a case and its people sought."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, Sought, SoughtImage
-from sketchdesk.core.files import printable
+from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, Sought
 from sketchdesk.core.people import Person
-from sketchdesk.core.queries import Tile
 from sketchdesk.core.review_files import Answer
 from sketchdesk.gui.cases.reviewers import ReviewerBox
 from sketchdesk.gui.common.dialog import Form
@@ -21,7 +19,6 @@ from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.values.parsers import parse_date
 from sketchdesk.services.casework.status import CaseStatus
-from sketchdesk.services.faces.probes import open_tile
 
 _MOST_FOUND = 30
 
@@ -86,46 +83,6 @@ class SoughtDialog(Form):
         if self._known:
             return partial(sought.update, self._known.key, *texts)
         return partial(sought.add, self._case, *texts)
-
-
-class ImageDialog(Form):
-    """For a known image, or for a file with its case and person sought."""
-
-    def __init__(
-        self, parent: QWidget, session: Session, image: SoughtImage | tuple[Path, str, int | None]
-    ) -> None:
-        known = (
-            image if isinstance(image, SoughtImage) else SoughtImage(Tile(printable(image[0]), ""))
-        )
-        super().__init__(
-            parent, session, known.tile.short_name, "All of these are optional.", "Save"
-        )
-        self._image, self._witness, self._artist = (
-            image,
-            QLineEdit(known.witness),
-            QLineEdit(known.artist),
-        )
-        self._made = QLineEdit(str(known.made or ""), placeholderText="YYYY-MM-DD")
-        self.add("Witness", self._witness)
-        self.add("Artist", self._artist)
-        self.add("Date made", self._made)
-
-    def change(self) -> Callable[[], Sought]:
-        sought, image = self.session.workspace.sought, self._image
-        witness, artist, day = self._witness.text(), self._artist.text(), self._made.text()
-
-        def write() -> Sought:
-            made = parse_date(day)
-            if isinstance(image, SoughtImage):
-                kept = sought.describe_image(image.key, witness=witness, artist=artist, made=made)
-            else:
-                path, case, key = image
-                kept = sought.add_image(
-                    case, open_tile(path), key, witness=witness, artist=artist, made=made
-                )
-            return sought.get(kept.sought)
-
-        return write
 
 
 class MoveDialog(Form):

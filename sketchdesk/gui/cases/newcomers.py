@@ -1,5 +1,6 @@
 """Who is new since a case's searches last ran."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
@@ -8,7 +9,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from sketchdesk.core.runs import Candidate
-from sketchdesk.gui.cases.table import RecordTable, without_folders
+from sketchdesk.gui.cases.table import RecordTable
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.session import Session
@@ -92,4 +93,9 @@ def _cells(found: _Row) -> tuple[str, ...]:
         outcome = str(one.rank), " · ".join(filter(None, (one.name, one.person)))
     else:
         outcome = "", f"Could not run: {rerun.error}" if rerun.error else "Nobody is new"
-    return rerun.case, str(_key(rerun)), without_folders(rerun.title), *outcome
+    return rerun.case, str(_key(rerun)), _without_folders(rerun.title), *outcome
+
+
+def _without_folders(names: str) -> str:
+    """A run's title lists its images' paths, which would crowd out their names."""
+    return re.sub(r"(^|, )[^,]*[/\\]", r"\1", names)

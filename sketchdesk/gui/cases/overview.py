@@ -10,7 +10,8 @@ from sketchdesk.core.casework import DEFAULT_CASE, Case, Sought
 from sketchdesk.core.review_files import ANSWER_SUFFIX, REVIEW_SUFFIX, Answer
 from sketchdesk.gui.cases.dialogs import AnswerDialog, CaseDialog
 from sketchdesk.gui.cases.newcomers import Newcomers
-from sketchdesk.gui.cases.table import RecordTable, padded
+from sketchdesk.gui.cases.parts import padded
+from sketchdesk.gui.cases.table import RecordTable
 from sketchdesk.gui.common.choosers import choose_file
 from sketchdesk.gui.common.fields import line_edit
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row

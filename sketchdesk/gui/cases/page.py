@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from sketchdesk.core.casework import Sought
 from sketchdesk.gui.cases.case_view import CaseView
 from sketchdesk.gui.cases.overview import Overview
-from sketchdesk.gui.cases.sitting import Sitting
+from sketchdesk.gui.cases.review_session import ReviewSession
 from sketchdesk.gui.session import Session
 
 
@@ -28,14 +28,14 @@ class CasesPage(QStackedWidget):
 
     @Slot(int, bool)
     def open_shortlist(self, sought: int, blind: bool = False) -> None:
-        self._sitting.open_shortlist(sought, blind=blind)
-        self._turn_to(self._sitting)
+        self._review.open_shortlist(sought, blind=blind)
+        self._turn_to(self._review)
 
     @Slot(int, int)
     def open_run(self, key: int, rank: int = 0) -> None:
         """The shortlist that this run is part of, at the candidate of this rank."""
-        self._sitting.open_shortlist(run=key, rank=rank)
-        self._turn_to(self._sitting)
+        self._review.open_shortlist(run=key, rank=rank)
+        self._turn_to(self._review)
 
     @cached_property
     def _case(self) -> CaseView:
@@ -46,10 +46,10 @@ class CasesPage(QStackedWidget):
         return view
 
     @cached_property
-    def _sitting(self) -> Sitting:
-        self.addWidget(sitting := Sitting(self._session))
-        sitting.left.connect(self._back)
-        return sitting
+    def _review(self) -> ReviewSession:
+        self.addWidget(review := ReviewSession(self._session))
+        review.left.connect(self._back)
+        return review
 
     def _turn_to(self, screen: QWidget) -> None:
         self.setCurrentWidget(screen)

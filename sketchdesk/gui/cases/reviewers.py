@@ -25,8 +25,8 @@ class _NewReviewer(Form):
         return lambda: self.session.workspace.reviews.reviewers.add(name, another=another)
 
     def fail(self, error: str) -> None:
-        super().fail(error)
         self._another.setVisible(bool(self._name.text().strip()))
+        super().fail(error)
 
 
 class ReviewerBox(QWidget):
@@ -36,8 +36,9 @@ class ReviewerBox(QWidget):
         super().__init__()
         self._session, self._proposed = session, ""
         self._box = combo_box("Reviewer", 24)
-        self._box.setPlaceholderText("Choose your name")
-        self.setLayout(row(self._box, button("Add a reviewer…", self._add)))
+        self._box.setPlaceholderText("Choose a name")
+        self.setLayout(line := row(self._box, button("Add a reviewer…", self._add)))
+        line.setStretch(0, 1)
         self.setFocusProxy(self._box)
         self._box.currentIndexChanged.connect(self.chosen)
 

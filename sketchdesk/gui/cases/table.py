@@ -1,12 +1,10 @@
 """A table whose rows stand for things that can be opened."""
 
-import re
 from collections.abc import Sequence
 from typing import Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLayout, QWidget
 
 from sketchdesk.gui.common.keys import ENTER
 from sketchdesk.gui.common.text_table import TextTable
@@ -14,19 +12,6 @@ from sketchdesk.gui.common.text_table import TextTable
 Item = TypeVar("Item")
 Line: TypeAlias = tuple[Item, Sequence[str]]
 """A thing and its cells."""
-
-
-def without_folders(names: str) -> str:
-    """A run's title lists its images' paths, which would crowd out their names."""
-    return re.sub(r"(^|, )[^,]*[/\\]", r"\1", names)
-
-
-def padded(layout: QLayout) -> QWidget:
-    """A tab's page."""
-    layout.setContentsMargins(0, 8, 0, 0)
-    page = QWidget()
-    page.setLayout(layout)
-    return page
 
 
 class RecordTable(TextTable, Generic[Item]):

@@ -49,6 +49,8 @@ class Dialog(QDialog):
         if self._focused:
             self._focused.setFocus()
         self.notice.fail(error)
+        # Qt's least height leaves out wrapped lines, and would squash the fields.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     @Slot()
     def reject(self) -> None:

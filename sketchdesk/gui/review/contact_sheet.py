@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from sketchdesk.core.reviews import Assessment
 from sketchdesk.gui.common.card_grid import CardGrid, Index
 from sketchdesk.gui.common.cards import Card, paint_pill
 from sketchdesk.gui.common.pictures import paint_picture
 from sketchdesk.gui.common.thumbnails import Thumbnails
+from sketchdesk.gui.review.state import Listed
 from sketchdesk.gui.theme import colour
 from sketchdesk.imaging.alignment import HEAD
 
@@ -19,6 +21,18 @@ _FACES = 40
 """On one screen; more where they fit at the thumbnails' own size."""
 _MOST_FINALISTS = 8
 _MARGIN = 3
+
+
+def card_of(one: Listed, view: Assessment, title: str) -> Card:
+    is_lead = one.tag.lower().endswith("lead")
+    tag = one.tag if is_lead or not view.mark else view.mark.capitalize()
+    ink = "accent" if view.mark == "flagged" else "warning" if tag and tag == one.tag else "muted"
+    banner = " · ".join(filter(None, (tag, "note" * view.has_notes)))
+    return Card(
+        one.photo, title, badge=one.rank, tag=banner, tag_colour=ink,
+        dimmed=view.mark == "excluded" and not one.pinned,
+        tooltip="\n".join(filter(None, (one.title, *one.notices, view.comment))),
+    )  # fmt: skip
 
 
 class _Painter(QStyledItemDelegate):

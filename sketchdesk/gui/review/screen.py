@@ -1,4 +1,4 @@
-"""One sitting of one reviewer: it loads the shortlist, saves each change, and takes the verdict."""
+"""One reviewer's screen: it loads the shortlist, saves each change, and takes the verdict."""
 
 from collections.abc import Callable, Mapping
 
@@ -11,7 +11,7 @@ from sketchdesk.core.reviews import Assessment
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, loose_label, row
 from sketchdesk.gui.jobs import Jobs, Lane
-from sketchdesk.gui.review.board import VERDICTS, Board
+from sketchdesk.gui.review.board import Board
 from sketchdesk.gui.review.sources import Source
 from sketchdesk.gui.review.state import Loaded
 from sketchdesk.gui.review.verdict_dialog import VerdictDialog
@@ -96,18 +96,10 @@ class ReviewScreen(QWidget):
 
     @Slot()
     def _more(self) -> None:
-        before = {one.photo for one in self.board.state.loaded.candidates}
-
-        def go_to_first_new() -> None:
-            state = self.board.state
-            self.board.go_to(
-                next((one.photo for one in state.shown if one.photo not in before), None)
-            )
-
         self.board.setFocus()
         run_task(
-            self._jobs, self.board.more, self.notice, "Finding more candidates", self._source.more,
-            lambda _: self.load(go_to_first_new),
+            self._jobs, self.board.bar.more, self.notice, "Finding more candidates",
+            self._source.more, lambda _: self.load(self.board.go_to_unseen),
         )  # fmt: skip
 
     @Slot()
@@ -138,10 +130,4 @@ class ReviewScreen(QWidget):
 
     def _finish(self, _: object) -> None:
         self._reasons = ""
-        self.notice.inform("Your verdict is recorded.")
-        self.load(self._show_verdicts)
-        self.concluded.emit()
-
-    def _show_verdicts(self) -> None:
-        if self.board.state.loaded.verdicts:
-            self.board.show_tab(VERDICTS)
+        self.load(self.concluded.emit)

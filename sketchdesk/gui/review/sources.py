@@ -14,7 +14,6 @@ from sketchdesk.core.reviews import LEAD_STATES, Assessment, Outcome
 from sketchdesk.core.runs import Candidate
 from sketchdesk.gui.common.thumbnails import stored_thumbnail
 from sketchdesk.gui.review.state import Listed, Loaded, letters
-from sketchdesk.gui.review.verdicts import verdicts_html
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.services.casework.leads import REFILED
 from sketchdesk.services.casework.review_files import OpenedReviewFile
@@ -81,10 +80,6 @@ class WorkspaceSource:
             entries, total = self._first_entries(), min(self._length, MOST_COVERED)
             listed, more = self._listed(entries, sought.case), self._more(entries, sought.case)
         self._entries |= {one.photo: one for one in entries}
-        finished = reviews.is_finished(key, self.reviewer)
-        verdicts = ""
-        if finished and not self._blind:
-            verdicts = verdicts_html(reviews, key)
         return Loaded(
             f"{title} · Blind" if self._blind else title,
             listed,
@@ -92,8 +87,7 @@ class WorkspaceSource:
             frozenset(reviews.seen(key, self.reviewer, [one.photo for one in entries])),
             total,
             more,
-            finished,
-            verdicts,
+            reviews.is_finished(key, self.reviewer),
         )
 
     def more(self, progress: Progress) -> None:
@@ -125,7 +119,11 @@ class WorkspaceSource:
         found = []
         for one in self._workspace.cases.photos_beside(photo)[:_MOST_PHOTOS]:
             use = (
-                "" if one.key != photo else "listed" if one.state == "enrolled" else "since removed"
+                ""
+                if one.key != photo
+                else "searched"
+                if one.state == "enrolled"
+                else "since removed"
             )
             caption = ", ".join(filter(None, (str(one.photo_date or "undated"), use)))
             found.append(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
+from sketchdesk.core.identity import words_of
 from sketchdesk.core.reviews import Assessment, Mark
 
 
@@ -27,9 +28,17 @@ class Listed:
     pinned: bool = False
     """In view whatever is hidden."""
 
-    def has_words(self, words: Sequence[str]) -> bool:
-        text = " ".join((self.title, *(" ".join(fact) for fact in self.facts))).casefold()
-        return all(word in text for word in words)
+    def fits(self, wanted: str) -> bool:
+        """Each word begins one of their words; or, after "column:", that column's value does."""
+        column, colon, start = wanted.partition(":")
+        values = [value for name, value in self.facts if words_of(name) == words_of(column)]
+        if colon and values:
+            start = " ".join(words_of(start))
+            start += " " * start[-1:].isdigit()  # precinct 1 is not precinct 12
+            parts = (" ".join(words_of(part)) for value in values for part in value.split(";"))
+            return any(f"{part} ".startswith(start) for part in parts)
+        own = words_of(" ".join((self.title, *(value for _, value in self.facts))))
+        return all(any(one.startswith(word) for one in own) for word in words_of(wanted))
 
 
 @dataclass(frozen=True)
@@ -44,8 +53,6 @@ class Loaded:
     more: str = ""
     """What the button for more candidates says, if there can be any."""
     finished: bool = False
-    verdicts: str = ""
-    """As HTML, once this reviewer may see them."""
 
 
 class ReviewState:
@@ -55,7 +62,7 @@ class ReviewState:
         self.seen: set[int] = set()
         self.shown: list[Listed] = []
         self.hide_excluded = self.flagged_only = False
-        self.words: Sequence[str] = ()
+        self.filter = ""
         self.edits = 0
         """Grows with each change, so that a reading from before it is known to be stale."""
         self._history: list[dict[int, Assessment]] = []
@@ -114,4 +121,4 @@ class ReviewState:
         is_hidden = (
             mark != "flagged" if self.flagged_only else self.hide_excluded and mark == "excluded"
         )
-        return one.pinned or (not is_hidden and (not self.words or one.has_words(self.words)))
+        return one.pinned or (not is_hidden and (not self.filter or one.fits(self.filter)))

@@ -51,7 +51,6 @@ class Reviewer:
 
     def menu(self, title):
         menu = control(self.page, "More").menu()
-        menu.aboutToShow.emit()
         next(one for one in menu.actions() if one.text().startswith(title)).trigger()
         self.settle()
 

@@ -2,13 +2,23 @@ import zipfile
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pypdfium2
+from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from sketchdesk import Assessment, Case, Edits, Query, open_tile
+from sketchdesk.gui.cases.sought_tab import SoughtTab
 from sketchdesk.gui.review.file_window import ReviewFileWindow
-from tests.gui.actions import click, control, expunge_elsewhere, shown_text, type_into
+from tests.gui.actions import (
+    click,
+    control,
+    drop_files,
+    expunge_elsewhere,
+    shown_text,
+    type_into,
+)
 from tests.reports.sample import words
 
 
@@ -73,6 +83,50 @@ def test_images_are_added_parted_joined_and_identified(workspace, sample, run, u
     assert (
         "Identified as Núñez, José (007)" in control(user.page, "Leads and verdicts").toPlainText()
     )
+
+
+def test_two_faces_in_a_dropped_picture_are_two_people_sought(workspace, sample, user, tmp_path):
+    both = [np.asarray(Image.open(sample.sketch_of(one))) for one in ("007", "012")]
+    Image.fromarray(np.hstack(both)).save(picture := tmp_path / "both.png")
+    user.click("New case")
+    user.fill("Save", Number="C1")
+    drop_files(user.page.findChild(SoughtTab), picture)
+    user.settle()
+    user.fill("Save", Witness="W1")
+    firsts = set()
+    for one in workspace.sought.of_case("C1"):
+        assert [image.witness for image in workspace.sought.images(one.key)] == ["W1"]
+        firsts.add(workspace.search(*workspace.sought.query(one.key).tiles).at(1).person)
+    assert firsts == {"007", "012"}
+
+
+def test_a_wrong_image_is_removed_unless_it_was_searched(workspace, sample, run, user, answer_with):
+    user.open_case(run.case)
+    user.click("Remove")
+    user.click("Remove")
+    assert "was searched, so it stays" in shown_text(user.front())
+    user.click("Cancel")
+    answer_with(wrong := sample.sketch_of("012"))
+    user.click("Add image")
+    user.fill("Save")
+    control(user.page, "Images").setCurrentRow(2)
+    user.click("Remove")
+    user.click("Remove")
+    assert control(user.page, "Images").count() == 2
+    assert not list(workspace.folder.rglob(f"*{open_tile(wrong).sha256[2:]}*"))
+    assert workspace.verify().problems == []
+
+
+def test_the_next_search_goes_to_a_case_that_was_just_opened(window, workspace, sample, user):
+    for number, person in (("C1", "007"), ("C2", "012")):
+        if number == "C2":
+            window.show_page("cases")
+            user.click("Back")
+        user.click("New case")
+        user.fill("Save", Number=number)
+        drop_files(window.show_page("search"), sample.sketch_of(person))
+        user.settle()
+    assert [[one.key for one in workspace.cases.runs(case)] for case in ("C1", "C2")] == [[1], [2]]
 
 
 def test_runs_of_one_image_are_told_apart_and_move_together(workspace, sample, user):

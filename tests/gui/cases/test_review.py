@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sketchdesk import Assessment, Case, Details, Workspace
-from sketchdesk.gui.review.state import letters
+from sketchdesk.gui.review.state import Listed, letters
 from sketchdesk.store.folder import Store
 from tests.gui.actions import click_card, control, expunge_elsewhere, shown_text, type_into
 
@@ -195,7 +195,7 @@ def test_imported_columns_show_and_filter_and_other_cases_are_noticed(
     elsewhere = workspace.search(*run.query.tiles, case="Other")
     workspace.reviews.assess(elsewhere.key, "Ruiz", 4, Assessment("flagged"))
     user.open(run)
-    type_into(user.page, "Filter", "custody held")
+    type_into(user.page, "Filter", "custody: held")
     control(user.page, "Show under each face").setCurrentText("Custody")
     assert [(card.badge, card.title, card.tag) for card in user.cards()] == [
         ("4", "held", "Other case")
@@ -203,6 +203,22 @@ def test_imported_columns_show_and_filter_and_other_cases_are_noticed(
     record = control(user.page, "Record of the candidate").toPlainText()
     assert "Flagged in another case: Other" in record
     assert re.search(r"5\D+11", record)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [
+        ("in custody", "Núñez Fred"), ("custody: in", "Núñez"), ("Custody:", "Núñez Fred Ingram"),
+        ("precinct: 1", "Núñez"), ("red", "Ingram"), ("aliases: red", "Ingram"), ("nunez", "Núñez"),
+    ],
+)  # fmt: skip
+def test_the_filter_reads_values_and_not_the_names_of_columns(wanted, found):
+    listed = [
+        Listed(1, "Núñez", facts=(("custody", "in custody"), ("precinct", "1"))),
+        Listed(2, "Fred", facts=(("custody", "not in custody"), ("precinct", "12"))),
+        Listed(3, "Ingram", facts=(("custody", "at large"), ("Aliases", "Slim; Red"))),
+    ]
+    assert [one.title for one in listed if one.fits(wanted)] == found.split()
 
 
 def test_more_candidates_come_on_demand_and_marks_stay(workspace, sample, user):
@@ -249,7 +265,6 @@ def test_a_second_reviewer_sees_the_first_only_after_their_own_verdict(workspace
     user.open(run, rank=7)
     user.press("P")
     user.conclude("<b>quite sure")
-    user.tab("Contact sheet")
     user.press("X", "Ctrl+Z")
     assert user.cards()[0].description.startswith("7")
     user.click("Change reviewer")
@@ -263,7 +278,8 @@ def test_a_second_reviewer_sees_the_first_only_after_their_own_verdict(workspace
     assert (user.sheet.current(), {card.tag for card in user.cards()}) == (0, {""})
     assert not any(one in user.everything() for one in ("quite sure", "Okafor"))
     user.conclude()
-    verdicts = control(user.page, "Verdicts").toPlainText()
+    user.click("See leads and verdicts")
+    verdicts = control(user.page, "Leads and verdicts").toPlainText()
     assert all(one in verdicts for one in ("disagree", "<b>quite sure", "one system account"))
     assert views(workspace, run) == {7: Assessment("flagged")}
 

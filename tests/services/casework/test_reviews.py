@@ -168,3 +168,12 @@ def test_review_files_replace_no_other_file(case, workspace, sent, tmp_path):
         sent.answer(other, "Bo", "no viable candidate", "", {}, ())
     workspace.review_files.write(case.sought, sent.path)
     assert other.read_text() == "mine"
+
+
+def test_the_reasons_for_one_lead_are_not_quoted_on_another(case, workspace):
+    run = workspace.sought.runs(case.sought)[0]
+    for rank, name in enumerate(("Ada", "Bo"), 1):
+        case.reviews.assess(run, name, rank, Assessment("flagged", "Jaw"))
+        case.reviews.conclude(run, name, "lead", "Same ears")
+    first, second = (one.in_words() for one in case.reviews.leads(case.sought)[0].opinions)
+    assert (first.endswith("Jaw. Same ears."), "ears" in second) == (True, False)

@@ -1,13 +1,12 @@
 """A review in the window: first who is reviewing, then their shortlist."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from sketchdesk.core.casework import Sought
 from sketchdesk.core.runs import Candidate
+from sketchdesk.gui.cases.parts import back_button
 from sketchdesk.gui.cases.reviewers import ReviewerBox
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, loose_label, row
@@ -21,17 +20,11 @@ _WHO = (
     "Choose your own name. It is logged beside your system account. "
     "You see nobody else's marks or verdict here until you have given your own."
 )
+_FINAL = "Your verdict is recorded, and is final. After a new search you can give another."
 _NOT_BLIND = "You have seen the ranked list before, so this review is not recorded as blind."
 
 
-def back_button(text: str, clicked: Callable[[], object]) -> QPushButton:
-    back = button(f"‹ {text}", clicked)
-    back.setAccessibleName("Back")
-    back.setShortcut("Alt+Left")
-    return back
-
-
-class Sitting(QStackedWidget):
+class ReviewSession(QStackedWidget):
     left = Signal(object)
     """The Sought whose case to show, or None after a blind review, which must not pass it."""
 
@@ -142,8 +135,23 @@ class Sitting(QStackedWidget):
         self.setCurrentIndex(self.addWidget(screen))
         if blind and not counts_as_blind:
             screen.notice.warn(_NOT_BLIND)
-        screen.load(lambda: screen.board.go_to(source.start))
+
+        def begin() -> None:
+            screen.board.go_to(source.start)
+            self._say_if_final()
+
+        screen.concluded.connect(self._say_if_final)
+        screen.load(begin)
         screen.setFocus()
+
+    @Slot()
+    def _say_if_final(self) -> None:
+        if self._screen and self._screen.board.state.loaded.finished:
+            self._screen.notice.inform(_FINAL, "See leads and verdicts", self._open_case)
+
+    def _open_case(self) -> None:
+        self._close_screen()
+        self.left.emit(self._sought)
 
     @Slot()
     def _reload(self) -> None:
