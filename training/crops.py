@@ -1,5 +1,7 @@
 """Every training face, aligned as the product would align it."""
 
+import difflib
+import zlib
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +10,10 @@ import numpy as np
 from sketchdesk.imaging.alignment import align, face_size
 from sketchdesk.imaging.detection import find_faces
 from training.data import eyes_and_mouth, load_samples
+
+_SURE_CARICATURE = 5
+_HELD_OUT = {"fs2k_more": 10, "caricatures": 5}
+_NOT_NAMESAKES = ("david_villa", "john_f_kennedy")
 
 
 @dataclass
@@ -18,35 +24,50 @@ class Crops:
     source: np.ndarray
     is_sketch: np.ndarray
     held_out: np.ndarray
+    turn: np.ndarray
+
+    def only(self, *sources):
+        chosen = np.isin(self.source, sources)
+        return Crops(*(column[chosen] for column in vars(self).values()))
 
 
-def _aligned(sample):
-    grey, labelled = sample.read(), eyes_and_mouth(sample.points)
-    found = (face.points for face in find_faces(grey))
-    near = (
-        points for points in found if np.abs(points - labelled).max() < 0.3 * face_size(labelled)
-    )
-    return align(grey, next(near, labelled))
+def _labelled(data):
+    for one in load_samples(data):
+        grey, labelled = one.read(), eyes_and_mouth(one.points)
+        reach = 0.3 * face_size(labelled)
+        near = (face for face in find_faces(grey) if np.abs(face.points - labelled).max() < reach)
+        points, turn = next(((face.points, face.turn) for face in near), (labelled, 0))
+        names = one.person, one.person + one.path.stem, one.source
+        yield align(grey, points), *names, one.is_sketch, one.held_out, turn
+
+
+def _unlabelled(data, source):
+    """These sets have no points. Those of their people who are in LFW too keep LFW's name."""
+    lfw = {path.name.lower(): path.name for path in (data / "lfw").iterdir()}
+    names = {}
+    for path in sorted((data / source).glob("*/**/*.*")):
+        grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+        faces, person, share = find_faces(grey), path.stem, _HELD_OUT[source]
+        if not faces or (source == "caricatures" and faces[0].confidence < _SURE_CARICATURE):
+            continue
+        if source == "caricatures":
+            person = path.parent.name
+            if person not in names:
+                names[person] = difflib.get_close_matches(person, lfw, 1, 0.86)
+            if names[person] and person not in _NOT_NAMESAKES:
+                person, share = lfw[names[person][0]], 10
+        held_out, is_sketch = zlib.crc32(person.encode()) % share == 0, "sketches" in path.parts
+        crop = align(grey, faces[0].points)
+        yield crop, person, person + path.stem, source, is_sketch, held_out, faces[0].turn
 
 
 def load_crops(data, work):
-    samples, cache = load_samples(data), work / "crops.npy"
+    cache = work / "crops.npz"
     if not cache.exists():
         work.mkdir(parents=True, exist_ok=True)
-        np.save(cache, [_aligned(sample) for sample in samples])
-    rows = [(s.person, s.person + s.path.stem, s.source, s.is_sketch, s.held_out) for s in samples]
-    return Crops(np.load(cache), *map(np.array, zip(*rows, strict=True)))
-
-
-def cufsf_validation(data):
-    """The photos and sketches of cufsf/train: settings are chosen on them, weights never."""
-
-    def aligned(path):
-        grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-        return align(grey, find_faces(grey)[0].points)
-
-    folders = (data / "cufsf/train" / kind for kind in ("photos", "sketches"))
-    return [np.array([aligned(path) for path in sorted(folder.iterdir())]) for folder in folders]
+        rows = [*_labelled(data), *(row for name in _HELD_OUT for row in _unlabelled(data, name))]
+        np.savez(cache, *map(np.array, zip(*rows, strict=True)))
+    return Crops(*np.load(cache).values())
 
 
 def mate_ranks(crops, scores, probes, gallery):

@@ -48,7 +48,7 @@ class Pairs:
         crops, sketch = self.crops, self.rng.choice(self.sketches)
         photo = self.rng.choice(self.photos_of[crops.person[sketch]])
         same = bool(crops.picture[photo] == crops.picture[sketch])
-        return crops.pixels[photo], self._roughen(crops.pixels[sketch]), photo, same
+        return crops.pixels[photo], self.roughened(crops.pixels[sketch]), photo, same
 
     def _other_day(self):
         def two_photos():
@@ -80,9 +80,9 @@ class Pairs:
         if self.rng.random() < 0.5:  # artists leave out fine texture
             photo = cv2.medianBlur(photo, int(self.rng.choice((3, 5))))
         style = self.styles[self.rng.integers(len(self.styles))]
-        return self._roughen(draw_sketch(photo, HEAD.anchors, self.rng, style))
+        return self.roughened(draw_sketch(photo, HEAD.anchors, self.rng, style))
 
-    def _roughen(self, sketch):
+    def roughened(self, sketch):
         rng = self.rng
         if rng.random() < 0.2:
             sketch = cv2.erode(sketch, np.ones((2, 2), np.uint8))

@@ -68,7 +68,7 @@ def main():
     options = arguments.parse_args()
     steps, early_rate, rate = SCHEDULES[options.trunk]
     torch.manual_seed(steps)
-    crops = load_crops(options.data, options.work)
+    crops = load_crops(options.data, options.work).only("lfw", "other_photo", "cuhk")
     pairs, model = (
         Pairs(crops, np.random.default_rng(steps), varied=options.trunk == "brief"),
         Trunk().start_from_imagenet(),

@@ -1,21 +1,24 @@
-"""An aligned face in, a few numbers for each cell of a grid out."""
+"""An aligned face in, a few hundred numbers for each cell of a grid out."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Vector
+from sketchdesk.imaging.filling import grown, smooth_fill
 from sketchdesk.imaging.networks import Network
-from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.features.hog_lbp import gradient_histograms
 
 WIDTH, HEIGHT = 112, 128
 ROWS, COLUMNS, DEPTH = 8, 7, 48
 CELLS = ROWS * COLUMNS
+LAYERS = {"identity": np.s_[:512], "texture": np.s_[384:512], "edges": np.s_[512:]}
+"""Of a cell's numbers: all the network's; those of its brief trunk; and gradient histograms."""
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 20)
-OUTPUTS = ("identity", "appearance", "texture", "edges")
-"""The network's three, from its most abstract layers down; then plain gradient histograms."""
+_PAINT_MARGIN = 2
+"""In pixels. The rim of a hidden thing is often just outside its mask."""
 
 
 def network_input(crops: Sequence[Pixels]) -> Matrix:
@@ -23,22 +26,42 @@ def network_input(crops: Sequence[Pixels]) -> Matrix:
     return np.array(small, np.float32)[:, None]
 
 
+def painted_over(crop: Pixels, keep: Matrix) -> Pixels:
+    """The network sees far beyond a cell, so what does not count must not be there at all."""
+    return crop if keep.all() else smooth_fill(crop, ~grown(keep == 0, _PAINT_MARGIN))
+
+
 def describe_cells(network: Network, crop: Pixels) -> Matrix:
-    """(OUTPUTS, CELLS * DEPTH), cell by cell. Each row has unit length."""
-    heads = np.concatenate(network(network_input([crop]))).transpose(0, 2, 1)
-    return unit_length(np.vstack([heads.reshape(len(heads), -1), _edges(crop)]))
+    """(CELLS, numbers), laid out as LAYERS says."""
+    return np.hstack([network(network_input([crop]))[0][0], _edges(crop)])
 
 
-def _edges(crop: Pixels) -> Vector:
+def _edges(crop: Pixels) -> Matrix:
     """Eight directions in each of a cell's 3 x 2 patches. The logarithm evens out the light."""
     light = cv2.LUT(crop, _LOGARITHMS)
     band = cv2.GaussianBlur(light, (0, 0), 1) - cv2.GaussianBlur(light, (0, 0), 2.5)
     patches = gradient_histograms(band).astype(np.float32)
     patches = np.sqrt(patches / (patches.sum(axis=2, keepdims=True) + 1e-3))
     grid: Matrix = cv2.resize(patches, (2 * ROWS, 3 * COLUMNS))  # column by column
-    return np.ravel(grid.reshape(COLUMNS, 3, ROWS, 2, -1).transpose(2, 0, 1, 3, 4))
+    cells = grid.reshape(COLUMNS, 3, ROWS, 2, -1).transpose(2, 0, 1, 3, 4).reshape(CELLS, DEPTH)
+    scaled: Matrix = cells / np.linalg.norm(cells).clip(1e-6)
+    return scaled
 
 
-def cell_means(image: Matrix) -> Matrix:
+def cell_means(image: Matrix) -> Vector:
     """(CELLS,): the mean of an aligned-face-sized image over each cell."""
     return cv2.resize(image, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).ravel()
+
+
+def face_share(visible: Matrix) -> Vector:
+    """(..., CELLS) to how much of the face shows, from the brows to the chin."""
+    share: Vector = visible @ _face_cells()
+    return share
+
+
+@cache
+def _face_cells() -> Vector:
+    cells = np.zeros((ROWS, COLUMNS), np.float32)
+    cells[2:7, 1:6] = np.outer((1, 2, 2, 2, 1), (1, 2, 2, 2, 1))
+    weights: Vector = cells.ravel() / cells.sum()
+    return weights

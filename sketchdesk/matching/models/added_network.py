@@ -122,15 +122,18 @@ class AddedNetwork:
         return float(min(self.width, 100) ** -0.5)
 
     def fit(self, cohort: Matrix) -> Space:
-        whitening = Whitening(cohort, directions=min(_WHITENED, self.width // 4), prior=1)
+        whitening = Whitening(cohort, directions=min(_WHITENED, self.width // 4), levelled=True, prior=1)
         along_mean = unit_length(whitening.mean)
 
+        def photos(templates: Matrix) -> Matrix:
+            return whitening.photos(templates - whitening.mean)
+
         def probe(one: Probe) -> Matrix:
-            return untraced(whitening.photos(self.probe_template(one)[None])[0])
+            return untraced(unit_length(photos(self.probe_template(one)[None])[0]))
 
         def code(vector: Vector) -> Vector:
             levelled = whitening.level(vector[None].copy())[0]
             across: Vector = levelled - (levelled @ along_mean) * along_mean
             return across
 
-        return Space(whitening.photos, probe, code)
+        return Space(photos, probe, code)

@@ -39,13 +39,12 @@ def near_twins(faces: Faces, keys: Vector, progress: Progress) -> Iterator[tuple
             nearest = np.where(scores[rows, columns] > best, block[columns], nearest)
             best = np.maximum(best, scores[rows, columns])
     own, other = faces.templates(model, keys), faces.templates(model, nearest)
-    cosines = np.zeros(len(keys))
-    for head in heads:
-        vectors_of = head.fit(cohort).photos
-        # In a small gallery from one camera, everyone is somewhat alike.
-        usual = float(np.square(vectors_of(cohort).mean(axis=0)).sum()) * (len(cohort) > 2)
-        cosines += (
-            (np.vecdot(vectors_of(own), vectors_of(other)) - usual) / (1.001 - usual) / len(heads)
-        )
-    twins = (cosines > TWIN_COSINE) & (nearest != keys)
+    cosines = []
+    for space in (head.fit(cohort) for head in heads):
+        if not space.penalty:
+            mine, theirs, all_ = (unit_length(space.photos(one)) for one in (own, other, cohort))
+            # In a small gallery from one camera, everyone is somewhat alike.
+            usual = float(np.square(all_.mean(axis=0)).sum()) * (len(cohort) > 2)
+            cosines.append((np.vecdot(mine, theirs) - usual) / (1.001 - usual))
+    twins = (np.mean(cosines, axis=0) > TWIN_COSINE) & (nearest != keys)
     yield from zip(keys[twins].tolist(), nearest[twins].tolist(), strict=True)

@@ -8,6 +8,7 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.queries import Kind
 from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
+from sketchdesk.matching.features.cells import face_share
 from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
 
 _PRIOR_STRANGERS = 10
@@ -39,7 +40,9 @@ class NormalisedProbe:
 
 def _described(space: Space, probe: Probe) -> Matrix:
     """All composites share a style, which would draw them all to the same few photos."""
-    shared = sum(space.probe(face) for face in probe.baseline) / max(len(probe.baseline), 1)
+    if space.penalty or not probe.baseline:
+        return space.probe(probe)
+    shared: Matrix = np.mean([space.probe(face) for face in probe.baseline], axis=0)
     return space.probe(probe) - shared
 
 
@@ -97,7 +100,18 @@ class Fusion:
         aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
 
+    def compared(self, faces: Faces, key: int, probes: Sequence[Probe]) -> float:
+        """The share of the face that shows both in this photo and in some probe."""
+        both = np.max([probe.shares.sum(axis=0) for probe in probes], axis=0)
+        for channel, space in zip(self.channels, self.spaces, strict=True):
+            if space.visible:
+                photo = space.visible(faces.templates(channel.model, np.array([key])))
+                both = np.minimum(both, photo[0])
+        return float(face_share(both))
+
     def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
+        if self.spaces[index].penalty:
+            return Scaled(rows, np.zeros(len(rows)), np.zeros(len(self._cohort[index])))
         offsets = rows @ self._means[index]
         centred = self._cohort[index] @ rows.sum(axis=0) - offsets.sum()
         spread = spread_of(centred, self.channels[index].spread(kind))
@@ -106,8 +120,10 @@ class Fusion:
     def _fused(self, kind: Kind, channels: list[Scaled]) -> NormalisedProbe:
         weights = np.array([channel.weight(kind) for channel in self.channels])
         strangers = weights @ np.array([one.strangers for one in channels])
-        spread = spread_of(strangers, usual_spread(weights))
-        return NormalisedProbe(kind, channels, weights / spread, strangers / spread)
+        scaled = np.array([not space.penalty for space in self.spaces])
+        spread = spread_of(strangers, usual_spread(weights[scaled]))
+        weights = np.where(scaled, weights / spread, weights)
+        return NormalisedProbe(kind, channels, weights, strangers / spread)
 
     def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
         return {
