@@ -1,39 +1,16 @@
-"""Accuracy on the test sets, through the same searches that a user runs."""
+"""Accuracy on the test sets: `python -m benchmarks.accuracy DATA --model DLIB_FILE`."""
 
-import shutil
-from collections import defaultdict
-from dataclasses import replace
+import csv
+from collections import Counter, defaultdict
 
-import cv2
 import numpy as np
 
-from benchmarks.common import images, linked, options, show
-from sketchdesk import Edits, InputError, Workspace, open_tile
-from sketchdesk.evaluation.protocols import RANKS
-from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.services.faces.probes import examine, tile_from_bytes
+from benchmarks.common import images, options, show
+from benchmarks.trials import Trials, by_file, by_folder, changed, gallery_of, percent, rates
+from tests.imaging import damage
 from training.data import load_samples
 
-
-def fresh(args, name):
-    shutil.rmtree(args.work / name, ignore_errors=True)
-    return Workspace(args.work / name)
-
-
-def rates(ranks):
-    return " / ".join(f"{100 * np.mean(np.array(ranks) <= rank):.1f}" for rank in RANKS)
-
-
-def searched(workspace, probes, tile_of=open_tile):
-    """`probes` maps files to people. One that cannot be searched is a miss."""
-    ranks = []
-    for path, person in probes.items():
-        try:
-            listed = [one.person for one in workspace.search(tile_of(path)).candidates]
-        except InputError:
-            listed = []
-        ranks.append(listed.index(person) + 1 if person in listed else np.inf)
-    return rates(ranks)
+_SMALLEST_GROUP, _AWKWARD_STRANGERS, _NEWCOMERS = 40, 5, 3
 
 
 def by_peer(peer, gallery, probes):
@@ -45,16 +22,8 @@ def by_peer(peer, gallery, probes):
     return rates(np.where(np.isfinite(own), (distances <= own[:, None]).sum(axis=1), np.inf))
 
 
-def by_folder(folder):
-    return {path: path.parent.name for path in images(folder)}
-
-
-def by_file(folder):
-    return {path: path.stem for path in images(folder)}
-
-
-def evaluated(title, workspace, gallery, probes, **settings):
-    (result,) = workspace.evaluate.identification(gallery, probes, **settings).results
+def evaluated(title, workspace, probes, **settings):
+    (result,) = workspace.evaluate.identification(None, probes, **settings).results
     show(title, " / ".join(map(str, result.rates.values())))
     show(
         "    standouts: person absent; right person",
@@ -62,70 +31,127 @@ def evaluated(title, workspace, gallery, probes, **settings):
     )
 
 
-def with_top_covered(path):
-    """The aligned sketch with its top 30% blacked out, and brushed over as covered."""
-    crop, rows = examine(open_tile(path)).aligned(), round(0.3 * HEAD.height)
-    crop[:rows] = 0
-    dabs = tuple((x, y, 8) for x in range(0, HEAD.width + 2, 2) for y in range(rows - 8, -8, -8))
-    tile = tile_from_bytes(cv2.imencode(".png", crop)[1].tobytes(), path.name)
-    return replace(tile, edits=Edits(points=tuple(map(tuple, HEAD.anchors.tolist())), brush=dabs))
+def show_reading(trials):
+    told = [(run.reading[0], rank) for run, rank in zip(trials.runs, trials.ranks, strict=True) if run and run.reading]
+    if told:
+        depths, shares = np.array([reading for reading, _ in told]).T
+        within = percent([rank for _, rank in told] <= depths)
+        show(
+            "    headline: median depth; share promised; share found",
+            f"{np.median(depths):.0f}; {percent(shares)}; {within}",
+        )
 
 
-def with_model(args, workspace):
-    workspace.models.add(args.model)
-    show("    the identity model", workspace.models.all()[0].status)
+def fs2k_people(args):
+    photos = by_folder(args.data / "other_photo/gallery")
+    return {path: person for path, person in photos.items() if person[2:].isdigit()}
 
 
-def other_photo(args):
-    gallery, probes = args.data / "other_photo/gallery", args.data / "other_photo/probes"
-    own_set = [path for path in images(gallery) if path.parent.name[2:].isdigit()]
-    alone = linked(args.work / "fs2k", own_set, gallery)
-    with fresh(args, "other-photo") as workspace:
-        workspace.enroll(gallery, person_from="folder")
-        for suffix in ("", ", identity model") if args.model else ("",):
-            if suffix:
-                with_model(args, workspace)
-            show(f"other_photo, searched{suffix}", searched(workspace, by_folder(probes)))
-            for title, folder in (
-                ("other_photo", gallery),
-                (f"its {len(own_set)} FS2K people", alone),
-            ):
-                evaluated(f"{title}{suffix}", workspace, folder, probes, person_from="folder")
+def one_source(args):
+    photos, probes = fs2k_people(args), args.data / "other_photo/probes"
+    with gallery_of(args, "fs2k", *photos, person_from="folder") as workspace:
+        evaluated(f"other_photo, {len(photos)} FS2K people", workspace, probes, person_from="folder")
+        show_reading(Trials.of(workspace, by_folder(probes)))
     if args.peer:
-        show("other_photo, peer", by_peer(args.peer, by_folder(gallery), by_folder(probes)))
-        show("its FS2K people, peer", by_peer(args.peer, by_folder(alone), by_folder(probes)))
+        show("    peer", by_peer(args.peer, photos, by_folder(probes)))
+
+
+def mixed(args):
+    gallery, probes = args.data / "other_photo/gallery", args.data / "other_photo/probes"
+    with gallery_of(args, "mixed", gallery, person_from="folder") as workspace:
+        evaluated("other_photo, 1,000 people", workspace, probes, person_from="folder")
+        show("    searched", before := Trials.of(workspace, by_folder(probes)))
+        show_reading(before)
+        newcomers = images(args.data / "lfw")[:: 1000][:_NEWCOMERS]
+        workspace.enroll(*newcomers, person_from="folder")
+        after = Trials.of(workspace, by_folder(probes))
+    moves = [
+        abs(new.index(person) - place)
+        for old, new in zip(before.listed(50), after.listed(100), strict=True)
+        for place, person in enumerate(old)
+    ]
+    show("    three more people: the largest move in any top 50; share over 3", f"{max(moves)}; {np.mean(np.array(moves) > 3):.2%}")
+    if args.peer:
+        show("    peer", by_peer(args.peer, by_folder(gallery), by_folder(probes)))
+
+
+def spoiled_paper(args):
+    gallery, probes = args.data / "other_photo/gallery", by_folder(args.data / "other_photo/probes")
+    with gallery_of(args, "mixed", gallery, person_from="folder") as workspace:
+        for spoil in (damage.ruled, damage.negative):
+            copies = changed(args, spoil.__name__, probes, lambda grey, _, do=spoil: do(grey))
+            show(f"other_photo, 1,000 people, {spoil.__name__}", Trials.of(workspace, copies))
 
 
 def same_photo(args):
-    gallery, probes = args.data / "cufsf/test/photos", args.data / "cufsf/test/sketches"
-    with fresh(args, "cufsf") as workspace:
-        workspace.enroll(gallery)
-        show("cufsf/test, searched", searched(workspace, by_file(probes)))
-        evaluated("cufsf/test", workspace, gallery, probes)
-        show("cufsf/test, top 30% covered", searched(workspace, by_file(probes), with_top_covered))
-        training = workspace.train(args.data / "cufsf/train")
-        show(
-            f"cufsf/test after `train` (weight {training.weight})",
-            searched(workspace, by_file(probes)),
-        )
+    test, train = args.data / "cufsf/test", args.data / "cufsf/train"
+    with gallery_of(args, "cufsf", test / "photos") as workspace:
+        evaluated("cufsf/test", workspace, test / "sketches")
+        absent = Trials.of(workspace, by_file(train / "sketches"))
+    show("    other people's sketches: standouts, right; wrong", absent.standouts)
+    counts = Counter(person for listed in absent.listed(10) for person in listed)
+    show(
+        "    their top tens that hold the most-listed stranger (3.3 if even)",
+        f"{100 * max(counts.values()) / len(absent.runs):.1f}",
+    )
     if args.peer:
-        show("cufsf/test, peer", by_peer(args.peer, by_file(gallery), by_file(probes)))
+        show("    peer", by_peer(args.peer, by_file(test / "photos"), by_file(test / "sketches")))
+
+
+def groups(args):
+    halves = [args.data / "cufsf" / half for half in ("train", "test")]
+    probes = by_file(halves[0] / "sketches") | by_file(halves[1] / "sketches")
+    with gallery_of(args, "cufsf-all", *(half / "photos" for half in halves)) as workspace:
+        show("CUFSF, all 600", trials := Trials.of(workspace, probes))
+    first, hits = dict(zip(probes.values(), trials.ranks == 1, strict=True)), defaultdict(list)
+    with open(args.data / "cufsf/groups.csv", encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            for group in (row["sex"], row["group"], f"born in the {row['birth year'][:3]}0s"):
+                hits[group].append(first[row["person"]])
+    for group, own in sorted(hits.items()):
+        if len(own) >= _SMALLEST_GROUP:
+            show(f"    {group} ({len(own)}), rank 1", percent(own))
+
+
+def hidden(args, half="test"):
+    """A few strangers in the gallery are hidden just as the sketches are."""
+    photos, sketches = (by_file(args.data / "cufsf" / half / kind) for kind in ("photos", "sketches"))
+    others = by_file(args.data / "cufsf" / ("train" if half == "test" else "test") / "photos")
+    strangers = dict(list(others.items())[:_AWKWARD_STRANGERS])
+    for hide in (damage.tight, damage.disguised):
+        name = f"{hide.__name__}-{half}"
+        alike = changed(args, f"{name}-strangers", strangers, hide)
+        with gallery_of(args, name, *photos, *alike) as workspace:
+            trials = Trials.of(workspace, changed(args, f"{name}-sketches", sketches, hide))
+        show(f"cufsf/{half}, {hide.__name__}, with {len(alike)} such strangers", trials)
+        show("    standouts: right; wrong", trials.standouts)
+        firsts = [bool(set(listed) & set(alike.values())) for listed in trials.listed(1)]
+        show("    such a stranger comes first", percent(firsts))
+        show_reading(trials)
+
+
+def added_network(args):
+    if not args.model:
+        return
+    data, sketches = args.data, args.data / "other_photo/probes"
+    for name, sources, probes, person_from in (
+        ("fs2k", fs2k_people(args), sketches, "folder"),
+        ("mixed", [data / "other_photo/gallery"], sketches, "folder"),
+        ("cufsf", [data / "cufsf/test/photos"], data / "cufsf/test/sketches", "file"),
+    ):
+        with gallery_of(args, name, *sources, person_from=person_from, model=args.model) as added:
+            evaluated(f"{name}, with the added network", added, probes, person_from=person_from)
+            show("    its status", added.models.all()[0].status)
 
 
 def gallery_size(args):
     """LFW's other photos were trained on, but only as other people."""
-    data, probes = args.data, by_folder(args.data / "other_photo/probes")
-    strangers = [images(folder)[0] for folder in sorted((data / "lfw").iterdir())]
-    own_set = [
-        path for path in images(data / "other_photo/gallery") if path.parent.name[2:].isdigit()
-    ]
-    with fresh(args, "sizes") as workspace:
-        for added in (own_set, [data / "other_photo/gallery"], strangers):
-            workspace.enroll(*added, person_from="folder")
-            show(
-                f"other_photo's sketches among {workspace.gallery.totals().people} people",
-                searched(workspace, probes),
-            )
+    strangers = [images(folder)[0] for folder in sorted((args.data / "lfw").iterdir())]
+    sources = args.data / "other_photo/gallery", *strangers
+    with gallery_of(args, "large", *sources, person_from="folder") as workspace:
+        trials = Trials.of(workspace, by_folder(args.data / "other_photo/probes"))
+        show(f"other_photo among {workspace.gallery.totals().people} people", trials)
+        show_reading(trials)
 
 
 def photo_probes(args):
@@ -136,17 +162,24 @@ def photo_probes(args):
             photos[sample.person].append(sample.path)
     gallery = {paths[0]: person for person, paths in photos.items()}
     probes = {path: person for person, paths in photos.items() for path in paths[1:4]}
-    with fresh(args, "lfw") as workspace:
-        workspace.enroll(*gallery, person_from="folder")
-        show(f"{len(probes)} LFW photos among {len(gallery)} people", searched(workspace, probes))
-        if args.model:
-            with_model(args, workspace)
-            show("the same, identity model", searched(workspace, probes))
+    for model in dict.fromkeys((None, args.model)):
+        with gallery_of(args, "lfw", *gallery, person_from="folder", model=model) as workspace:
+            title = f"{len(probes)} LFW photos among {len(gallery)} people"
+            trials = Trials.of(workspace, probes)
+            show("    with the added network" if model else title, trials)
+            show("    standouts: right; wrong", trials.standouts)
+            show_reading(trials)
     if args.peer:
-        show("the same, peer", by_peer(args.peer, gallery, probes))
+        show("    peer", by_peer(args.peer, gallery, probes))
 
 
-PARTS = {part.__name__: part for part in (other_photo, same_photo, gallery_size, photo_probes)}
+PARTS = {
+    part.__name__: part
+    for part in (
+        one_source, mixed, spoiled_paper, same_photo, groups, hidden, added_network, gallery_size,
+        photo_probes,
+    )
+}  # fmt: skip
 
 if __name__ == "__main__":
     arguments = options(__doc__, *PARTS)

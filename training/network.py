@@ -13,7 +13,7 @@ from training.trunk_model import Trunk
 
 _ROOT_FLOOR = 0.01
 # The spread in `standardise`; and the ends of the trunks, whose rounding the square root magnifies.
-_EXACT = ["/Add", "/Add_1", "/Add_2", "/conv1_1/Conv", "/Relu_1", "/MaxPool_1"]
+_EXACT = ["/Add", "/Add_1", "/Add_2", "/conv1/Conv", "/Relu", "/MaxPool", "/conv1_1/Conv", "/Relu_1", "/MaxPool_1"]
 
 
 class Joined(nn.Module):
@@ -50,6 +50,7 @@ def export_network(work, path, examples):
         op_types_to_quantize=["Conv", "Relu", "Add", "MaxPool"],
         nodes_to_exclude=_EXACT,
         per_channel=True,
+        reduce_range=True,  # 7-bit weights cannot overflow the fast sums of an x86 without VNNI
         extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.02},
         activation_type=quantization.QuantType.QUInt8,
     )

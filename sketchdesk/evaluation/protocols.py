@@ -21,7 +21,11 @@ from sketchdesk.matching.channels import Probe
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.matching.scoring.pooling import pool
-from sketchdesk.matching.scoring.score_normalisation import FEWEST_PHOTOS, fit_strangers
+from sketchdesk.matching.scoring.score_normalisation import (
+    FEWEST_PHOTOS,
+    fit_strangers,
+    shows_too_little,
+)
 
 Score = Callable[[Sequence[Probe]], PhotoScores]
 Curve = tuple[Vector, Vector]
@@ -101,13 +105,15 @@ def identify(
         raise InputError("an evaluation needs at least two people in the gallery")
 
     def search(index: int) -> tuple[Vector, int, Kind | None]:
+        """The people's scores, the first photo, and the probe's kind if anybody may stand out."""
         row, probe = np.full(people, -np.inf, np.float32), probe_of(index)
         if probe is None:
             return row, -1, None
         scores = score([probe])
         pooled = pool(scores.total, scores.owners, normalised=calibrated)
         row[scores.owners[pooled.best_rows]] = pooled.scores
-        return row, int(scores.keys[pooled.best_rows[0]]), probe.kind
+        kind = None if shows_too_little([probe]) else probe.kind
+        return row, int(scores.keys[pooled.best_rows[0]]), kind
 
     rows, first, kinds = zip(
         *collect(search, range(len(truth)), progress, f"Evaluating {METHODS[method].title}"),
@@ -149,7 +155,7 @@ def _standouts(
         np.array(list(map(stands_out, matrix, kinds))) for matrix in (without_own, scores)
     )
     mated, ran = truth >= 0, np.array([kind is not None for kind in kinds])
-    # A probe that failed raised no false alarm, but must not flatter that rate either.
+    # A probe that failed or showed too little raised no false alarm, and must not flatter that rate.
     counted = ran if ran.any() else ~ran
     groups = np.where(mated, truth, -1 - np.arange(len(truth)))
     return Rate.of(absent[counted], groups[counted]), Rate.of(

@@ -111,8 +111,6 @@ class Space:
     """One row for each of PARTS; their sum is the probe's vector."""
     code: Callable[[Vector], Vector] | None = None
     """A probe's vector to a vector that scores the short codes roughly alike."""
-    visible: Callable[[Matrix], Matrix] | None = None
-    """Templates to how much of each of their CELLS shows."""
     penalty: bool = False
     """Its scores are at most 0, and are added as they are, not put on strangers' scale."""
 

@@ -28,6 +28,16 @@ def wearing(pixels, points, thing, shade=25):
     return dressed, mask
 
 
+def disguised(pixels, points):
+    return wearing(wearing(pixels, points, "hat", 45)[0], points, "sunglasses")[0]
+
+
+def tight(pixels, points):
+    """From the forehead to the chin, and from cheek to cheek."""
+    corners = placed([(-1.1, -0.95), (1.1, 1.8)], points).clip(0).astype(int)
+    return pixels[slice(*corners[:, 1]), slice(*corners[:, 0])]
+
+
 def ruled(pixels, *, degrees=0.0, squared=False, darkness=0.35):
     height, width = pixels.shape[:2]
     down, across = np.indices((height, width))

@@ -97,7 +97,7 @@ class Head:
             whole[columns] = whitening.level(vector[None].copy())[0] / whitening.length
             return whole.take(CODE)
 
-        return Space(photos, probe, code, visible=_visible)
+        return Space(photos, probe, code)
 
 
 HEADS = (

@@ -8,7 +8,6 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.queries import Kind
 from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
-from sketchdesk.matching.features.cells import face_share
 from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
 
 _PRIOR_STRANGERS = 10
@@ -99,15 +98,6 @@ class Fusion:
         vectors = self.vectors(faces, keys)
         aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
-
-    def compared(self, faces: Faces, key: int, probes: Sequence[Probe]) -> float:
-        """The share of the face that shows both in this photo and in some probe."""
-        both = np.max([probe.shares.sum(axis=0) for probe in probes], axis=0)
-        for channel, space in zip(self.channels, self.spaces, strict=True):
-            if space.visible:
-                photo = space.visible(faces.templates(channel.model, np.array([key])))
-                both = np.minimum(both, photo[0])
-        return float(face_share(both))
 
     def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
         if self.spaces[index].penalty:

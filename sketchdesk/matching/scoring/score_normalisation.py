@@ -10,6 +10,7 @@ import numpy as np
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.queries import Kind, Mode
 from sketchdesk.matching.channels import Probe
+from sketchdesk.matching.features.cells import face_share
 
 FALSE_STANDOUTS = 0.02
 FEWEST_PHOTOS = 20
@@ -20,6 +21,8 @@ FEWEST_PHOTOS = 20
 _TENTH, _PER_DECADE = 1.25, 1.4
 # How much the detail head's boost stretches scores beyond the best stranger's.
 _STRETCH: dict[Kind, float] = {"sketch": 1.5, "photo": 1.0}
+_LEAST_FACE = 0.6
+"""A tight crop leaves more, and so do sunglasses. A mask, or sunglasses with a hat, leave less."""
 _ANCHOR = 10
 _PRIOR_STRANGERS = 25
 _OUTLIER = 3.5
@@ -73,6 +76,12 @@ def is_calibrated(probes: Sequence[Probe], mode: Mode, photos: int) -> bool:
     """Strangers' scores are known for images of one person, not for a mix or "not like this"."""
     one_person = len(probes) == 1 or (mode == "same" and not any(probe.unlike for probe in probes))
     return one_person and photos >= FEWEST_PHOTOS
+
+
+def shows_too_little(probes: Sequence[Probe]) -> bool:
+    """Whether too little of the face counts, in all the images together, to name a standout."""
+    shown = np.max([probe.shares.sum(axis=0) for probe in probes], axis=0)
+    return bool(face_share(shown) < _LEAST_FACE)
 
 
 def fit_strangers(scores: Vector, people: int, kinds: Sequence[Kind]) -> NonMateScores:
