@@ -32,7 +32,11 @@ def evaluated(title, workspace, probes, **settings):
 
 
 def show_reading(trials):
-    told = [(run.reading[0], rank) for run, rank in zip(trials.runs, trials.ranks, strict=True) if run and run.reading]
+    told = [
+        (run.reading[0], rank)
+        for run, rank in zip(trials.runs, trials.ranks, strict=True)
+        if run and run.reading
+    ]
     if told:
         depths, shares = np.array([reading for reading, _ in told]).T
         within = percent([rank for _, rank in told] <= depths)
@@ -50,7 +54,9 @@ def fs2k_people(args):
 def one_source(args):
     photos, probes = fs2k_people(args), args.data / "other_photo/probes"
     with gallery_of(args, "fs2k", *photos, person_from="folder") as workspace:
-        evaluated(f"other_photo, {len(photos)} FS2K people", workspace, probes, person_from="folder")
+        evaluated(
+            f"other_photo, {len(photos)} FS2K people", workspace, probes, person_from="folder"
+        )
         show_reading(Trials.of(workspace, by_folder(probes)))
     if args.peer:
         show("    peer", by_peer(args.peer, photos, by_folder(probes)))
@@ -62,7 +68,7 @@ def mixed(args):
         evaluated("other_photo, 1,000 people", workspace, probes, person_from="folder")
         show("    searched", before := Trials.of(workspace, by_folder(probes)))
         show_reading(before)
-        newcomers = images(args.data / "lfw")[:: 1000][:_NEWCOMERS]
+        newcomers = images(args.data / "lfw")[::1000][:_NEWCOMERS]
         workspace.enroll(*newcomers, person_from="folder")
         after = Trials.of(workspace, by_folder(probes))
     moves = [
@@ -70,7 +76,10 @@ def mixed(args):
         for old, new in zip(before.listed(50), after.listed(100), strict=True)
         for place, person in enumerate(old)
     ]
-    show("    three more people: the largest move in any top 50; share over 3", f"{max(moves)}; {np.mean(np.array(moves) > 3):.2%}")
+    show(
+        "    three more people: the largest move in any top 50; share over 3",
+        f"{max(moves)}; {np.mean(np.array(moves) > 3):.2%}",
+    )
     if args.peer:
         show("    peer", by_peer(args.peer, by_folder(gallery), by_folder(probes)))
 
@@ -115,7 +124,9 @@ def groups(args):
 
 def hidden(args, half="test"):
     """A few strangers in the gallery are hidden just as the sketches are."""
-    photos, sketches = (by_file(args.data / "cufsf" / half / kind) for kind in ("photos", "sketches"))
+    photos, sketches = (
+        by_file(args.data / "cufsf" / half / kind) for kind in ("photos", "sketches")
+    )
     others = by_file(args.data / "cufsf" / ("train" if half == "test" else "test") / "photos")
     strangers = dict(list(others.items())[:_AWKWARD_STRANGERS])
     for hide in (damage.tight, damage.disguised):

@@ -44,7 +44,9 @@ def fit_cells(views, differences):
             matrix = projection(own, DEPTH, **_CELL_RECIPES[name])
             each[name].append(matrix)
             reduced[name][:, cell] = rows[:, at] @ matrix - photo[at] @ matrix
-    arrays = {f"{name}_{'cells' if name in LAYERS else 'mean'}": np.array(each[name]) for name in each}
+    arrays = {
+        f"{name}_{'cells' if name in LAYERS else 'mean'}": np.array(each[name]) for name in each
+    }
     return arrays, reduced
 
 

@@ -13,7 +13,17 @@ from training.trunk_model import Trunk
 
 _ROOT_FLOOR = 0.01
 # The spread in `standardise`; and the ends of the trunks, whose rounding the square root magnifies.
-_EXACT = ["/Add", "/Add_1", "/Add_2", "/conv1/Conv", "/Relu", "/MaxPool", "/conv1_1/Conv", "/Relu_1", "/MaxPool_1"]
+_EXACT = [
+    "/Add",
+    "/Add_1",
+    "/Add_2",
+    "/conv1/Conv",
+    "/Relu",
+    "/MaxPool",
+    "/conv1_1/Conv",
+    "/Relu_1",
+    "/MaxPool_1",
+]
 
 
 class Joined(nn.Module):

@@ -60,7 +60,9 @@ class Differences:
         for name in changes.keys() - {"cuhk"}:
             scatters[name] = _moment(changes[name] - shifts.get(name, 0)) / 2
         scatters |= {"hidden": _moment(paint), "medium": _moment(np.array([*shifts.values()]))}
-        shift = (2 * shifts["sketch"] + shifts["drawn"] + shifts["memory"] + shifts["caricature"]) / 5
+        shift = (
+            2 * shifts["sketch"] + shifts["drawn"] + shifts["memory"] + shifts["caricature"]
+        ) / 5
         return scatters, mean, mean + shift
 
 

@@ -155,7 +155,7 @@ def _standouts(
         np.array(list(map(stands_out, matrix, kinds))) for matrix in (without_own, scores)
     )
     mated, ran = truth >= 0, np.array([kind is not None for kind in kinds])
-    # A probe that failed or showed too little raised no false alarm, and must not flatter that rate.
+    # A probe that failed, or showed too little, raised no alarm, but must not flatter the rate.
     counted = ran if ran.any() else ~ran
     groups = np.where(mated, truth, -1 - np.arange(len(truth)))
     return Rate.of(absent[counted], groups[counted]), Rate.of(

@@ -122,7 +122,9 @@ class AddedNetwork:
         return float(min(self.width, 100) ** -0.5)
 
     def fit(self, cohort: Matrix) -> Space:
-        whitening = Whitening(cohort, directions=min(_WHITENED, self.width // 4), levelled=True, prior=1)
+        whitening = Whitening(
+            cohort, directions=min(_WHITENED, self.width // 4), levelled=True, prior=1
+        )
         along_mean = unit_length(whitening.mean)
 
         def photos(templates: Matrix) -> Matrix:

@@ -13,7 +13,11 @@ from sketchdesk.matching.channels import PARTS, Probe
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.matching.scoring.pooling import pool
-from sketchdesk.matching.scoring.score_normalisation import fit_strangers, is_calibrated
+from sketchdesk.matching.scoring.score_normalisation import (
+    fit_strangers,
+    is_calibrated,
+    shows_too_little,
+)
 from sketchdesk.services.search.targets import Target
 
 
@@ -82,6 +86,8 @@ def rank_people(
     )
     if strangers is None:
         return Ranking(candidates, listed)
+    if shows_too_little(probes):
+        return Ranking(candidates, listed, withheld="too little of the face is visible")
     bar = strangers.standout_score
     best = finds[:1] if named is None else totals[~np.isin(listed, list(in_query))]
     return Ranking(candidates, listed, bool((best > bar).any()), round(bar, 4))

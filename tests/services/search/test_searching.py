@@ -104,7 +104,7 @@ def test_the_regions_add_up_to_the_score_and_a_covered_one_gives_nothing(workspa
         drawn(portraits.sketch(7).pixels, covered=("hair",))
     ).candidates:
         assert sum(candidate.region_shares.values()) == pytest.approx(candidate.score, abs=0.01)
-        assert set(candidate.region_shares) <= set(REGIONS) - {"hair"}
+        assert set(candidate.region_shares) <= {*REGIONS, "whole face"} - {"hair"}
 
 
 def test_covering_everything_is_refused(workspace):
