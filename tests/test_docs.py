@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", ROOT / "resources/models/README.md", *sorted(ROOT.g
 # What a page takes for granted.
 ENROLLED = ["enroll mugshots --table people.csv"]
 BEFORE = {
+    "correcting.md": ENROLLED,
     "video.md": ENROLLED,
     "administration.md": ENROLLED,
     "exports.md": ENROLLED + ["search sketch.png --case 24/117"] * 6,

@@ -2,9 +2,15 @@
 
 from dataclasses import fields, replace
 
+from sketchdesk.core.edits import SLIDERS
 from sketchdesk.core.queries import MODES, Query, Tile
 
-_EDITS = {"points": "points moved", "brush": "brush marks changed", "rotation": "turned"}
+_EDITS = {
+    "points": "points moved", "brush": "brush marks", "uncovered": "parts brought back",
+    "rotation": "turned", "page": "corners of the page", "strokes": "drawn lines",
+    "auto_hide": "masked automatically", "auto_repair": "repaired automatically",
+}  # fmt: skip
+_LISTS = {"covered": ("left out", "used again"), "erased": ("erased", "no longer erased")}
 
 
 def what_differs(query: Query, earlier: Query | None = None) -> str:
@@ -45,13 +51,18 @@ def _tile_changes(tile: Tile, before: Tile) -> list[str]:
         now, then = getattr(tile.edits, name), getattr(before.edits, name)
         if now == then:
             continue
-        if name == "covered":
-            phrases += [f"{region} left out" for region in now if region not in then]
-            phrases += [f"{region} used again" for region in then if region not in now]
-        elif isinstance(now, bool):
-            phrases.append(name if now else f"not {name}")
+        if name in _LISTS:
+            phrases += [f"{one} {_LISTS[name][0]}" for one in now if one not in then]
+            phrases += [f"{one} {_LISTS[name][1]}" for one in then if one not in now]
+        elif name == "sliders":
+            moved = dict.fromkeys(dict(then), 0.0) | dict(now)
+            phrases += [
+                f"{SLIDERS[one].lower()} {to:+g}"
+                for one, to in moved.items()
+                if (one, to) not in then
+            ]
         else:
-            phrases.append(_EDITS.get(name, f"{name} changed"))
+            phrases.append("not " * (now is False) + _EDITS.get(name, name))
     for changed, phrase in (
         (tile.kind != before.kind, f"read as a {tile.kind or 'guessed kind'}"),
         (tile.weight != before.weight, f"weight {tile.weight:g}"),

@@ -7,6 +7,7 @@ from datetime import datetime
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.notes import Note
 from sketchdesk.core.queries import Query
+from sketchdesk.core.words import counted
 
 DISCLAIMER = "Investigative lead only. Not an identification."
 REMOVED = "removed"
@@ -69,7 +70,7 @@ class Run:
     withheld: str | None = None
     """Why `standout` is None, if the images are the cause."""
     reading: tuple[tuple[int, float], ...] = ()
-    """Depths of the list, each with the share of test searches whose mate was within it."""
+    """The depth to read and longer ones, each with the share of mates that tests put within it."""
 
     def place(self, rank: int) -> int:
         """Where in `candidates` this rank stands."""
@@ -110,7 +111,7 @@ class Run:
         if self.withheld:
             return f"These results are weak: {self.withheld}."
         if self.reading and (depth := self.reading[0][0]) < self.people:
-            return f"Look at the first {f'{depth:,} candidates' if depth > 1 else 'candidate'}."
+            return f"Look at the first {depth:,} candidates."
         return "Look at every candidate."
 
     @property
@@ -128,8 +129,11 @@ class Run:
             return "For this kind of search, SketchDesk cannot tell whether anybody stands out."
         advice = "Nobody stands out. That does not rule anybody out."
         if self.reading and (depth := self.reading[0][0]) < self.people:
+            tenths = min(round(10 * self.reading[0][1]), 9)
+            often = f"about {counted(tenths, 'time')}" if tenths else "less than 1 time"
             advice += (
-                f" In tests, a person who was in the gallery came within the first {depth:,} "
-                f"about {max(min(round(10 * self.reading[0][1]), 9), 1)} times in 10."
+                f" If the person is in the gallery, a good sketch puts them in the first {depth:,} "
+                f"{often} in 10. A sketch from memory does worse."
             )
+            advice += " Filters help in a gallery of this size." * (tenths <= 5)
         return advice

@@ -16,8 +16,12 @@ RUN = Run(1, "C", datetime.now(UTC), "u", Query((TILE,)), LISTED, False, 9.0, ()
     ("changes", "words"),
     [
         ({"reading": ((40, 0.8),)}, "Look at the first 40 candidates. Nobody stands out."),
-        ({"reading": ((40, 0.8),)}, "within the first 40 about 8 times in 10"),
+        ({"reading": ((40, 0.8),)}, "in the first 40 about 8 times in 10"),
         ({"reading": ((40, 0.999),)}, "about 9 times in 10"),
+        (
+            {"reading": ((200, 0.02),)},
+            "less than 1 time in 10. A sketch from memory does worse. Fil",
+        ),
         ({"reading": ((500, 1.0),)}, "Look at every candidate."),
         ({"standout": True, "standout_score": 7.5}, "One candidate stands out"),
         ({"standout": True, "standout_score": 6.5}, "Several candidates stand out"),
@@ -45,6 +49,9 @@ def test_two_runs_of_one_image_say_what_differs():
     assert what_differs(first) == what_differs(first, first) == ""
     assert what_differs(second) == "mirrored, hair left out; filters: sex M"
     assert what_differs(first, second) == "not mirrored, hair used again; no filters"
+    older = Query((replace(TILE, edits=replace(TILE.edits, erased="beard", sliders={"age": 0.5})),))
+    assert what_differs(older, first) == "beard erased, age +0.5"
+    assert what_differs(first, older) == "beard no longer erased, age +0"
     third = Query((replace(TILE, weight=2), Tile("b.png", "b")), top=9)
     assert what_differs(third, first) == "image 1: weight 2; b.png added; list of 9"
     assert what_differs(first, third) == "weight 1; b.png removed; list of 50"

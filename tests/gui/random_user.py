@@ -36,18 +36,25 @@ _KEYS = QKeySequence.listFromString(
 _POLICIES = ("A search needs", "Every search", "Searching with")
 # Tried as often as the rest, these would leave nothing to work on.
 _RARE = (*_POLICIES, "Theme", "Create new", "Run self-test", "Open it", "Undo the import",
-         "Recent workspaces", "Back", "Go to", "Close case")  # fmt: skip
+         "Recent workspaces", "Back", "Go to", "Close case", "Save and close",
+         "Cancel")  # fmt: skip
+
+
+def in_front():
+    """A modal dialog, or the witness's view, which covers the screen."""
+    covering = (one for one in QApplication.topLevelWidgets() if one.isFullScreen())
+    return QApplication.activeModalWidget() or next(filter(QWidget.isVisible, covering), None)
 
 
 class RandomUser:
     def __init__(self, stock, chance):
-        self._stock, self._chance = stock, chance
+        self.stock, self._chance = stock, chance
         self.tried = Counter()
 
     def act(self, window, page):
         """Returns what was done."""
         self._window, self._page = window, page
-        self._front = QApplication.activeModalWidget() or window
+        self._front = in_front() or window
         if popup := QApplication.activePopupWidget():
             self._front = popup
             return self._choose_from(popup)
@@ -142,11 +149,11 @@ class RandomUser:
     def _type(self, field, care):
         name = _title(field)
         if _holds_path(field):
-            text = str(self._stock.path_for(name))
+            text = str(self.stock.path_for(name))
         elif name == "Type the id to confirm":
             text = control(self._front, "Id to expunge").text()
         else:
-            text = self._stock.text_for(name, care)
+            text = self.stock.text_for(name, care)
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
@@ -166,7 +173,7 @@ class RandomUser:
         if _holds_path(QApplication.focusWidget()):  # an edited path might leave the test's folder
             keys = QKeySequence("Tab")
         if keys == QKeySequence("Ctrl+V"):
-            QApplication.clipboard().setImage(QImage(str(self._stock.files()[0])))
+            QApplication.clipboard().setImage(QImage(str(self.stock.files()[0])))
         key = keys[0]
         QTest.keyClick(self._front.windowHandle(), key.key(), key.keyboardModifiers())
         return f"press {keys.toString()}"
@@ -187,7 +194,7 @@ class RandomUser:
             mime.setData(PHOTO_MIME, str(self._chance.randint(1, 30)).encode())
             drop(target, mime)
             return "drop a card"
-        paths = self._stock.files(enrolling=type(self._page).__name__ == "GalleryPage")
+        paths = self.stock.files(enrolling=type(self._page).__name__ == "GalleryPage")
         while target and not target.acceptDrops():
             target = None if target.isWindow() else target.parentWidget()
         if target:

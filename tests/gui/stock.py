@@ -49,7 +49,8 @@ class Stock:
             shutil.copy(sample.photo_of(person, sitting), place)
         shutil.copytree(sample.pairs(range(201, 207)), folder / "pairs")
         self.odd = copies("odd", [sample.blank(), sample.two_faces(), sample.table])
-        self.odd += copies("videos", [sample.video()])
+        (self.video,) = copies("videos", [sample.video()])
+        self.odd.append(self.video)
         broken = {"empty.png": b"", "cut.jpg": self.new[0].read_bytes()[:900], "x.csv": b"\0\xff,"}
         broken["cut.mp4"] = sample.video().read_bytes()[:900]
         for name, data in broken.items():
@@ -75,6 +76,9 @@ class Stock:
         }
         for name, answer in answers.items():
             monkeypatch.setattr(QFileDialog, name, answer)
+
+    def sketch(self):
+        return self._chance.choice(self.faces[:8])
 
     def files(self, enrolling=False):
         good = self.new + self.faces[8:] if enrolling else self.faces

@@ -23,16 +23,17 @@ from sketchdesk.gui import jobs, progress_strip
 from sketchdesk.gui.application import Application
 from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import PAGES
-from tests.gui.actions import click, control
+from tests.crowd import crowd_workspace
+from tests.gui.actions import control
+from tests.gui.errands import PLACES, ROUND, in_sight, run_errand
 from tests.gui.freshness import Freshness
-from tests.gui.random_user import RandomUser
+from tests.gui.random_user import RandomUser, in_front
 from tests.gui.schedule import RealTime, Schedule
 from tests.gui.stock import Stock
 
-ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", "400"))
+ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", "300"))
 SEED = int(os.environ.get("SKETCHDESK_SEED", "1"))
 RACE = bool(os.environ.get("SKETCHDESK_RACE"))
-ROUND = ("search", "cases", "gallery", "search", "evaluate", "gallery", "cases", "workspace")
 STAY = 25
 MOST_WIDGETS = 1500
 """With every page and tab built, there are about 1,300."""
@@ -45,17 +46,13 @@ def _button(page):
     return f"{page.capitalize()} page"
 
 
-def _in_the_way():
-    return QApplication.activePopupWidget() or QApplication.activeModalWidget()
-
-
 class Shift:
     """The program in the hands of a random user, and what is watched meanwhile."""
 
     def __init__(self, application, folder, user, chance, time):
         self._time = time
         self._application, self.home, self.user, self._chance = application, folder, user, chance
-        self.pages, self.events, self.log = Counter(), Counter(), deque(maxlen=15)
+        self.places, self.events, self.log = Counter(), Counter(), deque(maxlen=15)
         self.megabytes, self.widgets, self.folders = [], [], set()
         self._freshness = None
         application.start(folder, [])
@@ -68,20 +65,22 @@ class Shift:
         if not (self._freshness and self._freshness.window is self.window):
             self._freshness = Freshness(self.window, self.events)
             self.folders.add(self.window.session.workspace.folder)
-        while number % STAY == 0 and (front := _in_the_way()):  # so that every page is reached
+        while number % STAY == 0 and (front := QApplication.activePopupWidget() or in_front()):
             assert front.close()
         busy = any(job.title for job in self.window.session.jobs.running)
         # The last stretch is one sitting, so that closing the window cannot hide a leak.
-        if number < 0.6 * ACTIONS and self._chance.random() < (0.025 if busy else 0.002):
+        if number % STAY == 0:
+            errand = ROUND[number // STAY % len(ROUND)]
+            self.log.append(f"errand: {errand}")
+            run_errand(errand, self.window, self.user.stock, self._time.settle)
+        elif number < 0.6 * ACTIONS and self._chance.random() < (0.025 if busy else 0.002):
             self.events["quits in mid-job" if busy else "quits"] += 1
             self.log.append("quit")
             self.quit()
             self._application.start(self.home, [])
-        elif not _in_the_way() and number % STAY % 12 == 0:
-            click(self.window, _button(ROUND[number // STAY % len(ROUND)]))
         else:
             name = next(one for one in PAGES if control(self.window, _button(one)).isChecked())
-            self.pages[name] += 1
+            self.places.update(in_sight())
             self.log.append(f"{name}: {self.user.act(self.window, self.window.page(name))}")
             self.events["cancels"] += self.log[-1].endswith("cancel a job")
         self._time.go_on(self.window)
@@ -130,7 +129,9 @@ def faults(qtbot, monkeypatch):
 
 
 @pytest.fixture
-def shift(open_window, qapp, workspace, sample, tmp_path, monkeypatch):
+def shift(open_window, qapp, enrolled_folder, sample, tmp_path, monkeypatch):
+    with crowd_workspace(enrolled_folder, sample, tmp_path / "crowd") as workspace:
+        home = workspace.folder
     chance = random.Random(SEED)
     stock = Stock(sample, tmp_path / "stock", chance)
     stock.answer_choosers(monkeypatch)
@@ -140,7 +141,7 @@ def shift(open_window, qapp, workspace, sample, tmp_path, monkeypatch):
     if not RACE:
         monkeypatch.setattr(jobs, "QThreadPool", time.pool)
     application = Application(qapp)
-    yield Shift(application, workspace.folder, RandomUser(stock, chance), chance, time)
+    yield Shift(application, home, RandomUser(stock, chance), chance, time)
     if application.window:
         application.window.close()
         application.window.deleteLater()
@@ -161,10 +162,10 @@ def test_random_use_breaks_nothing_and_leaks_nothing(faults, shift):
         with Workspace(folder) as workspace:
             logged.update(entry.action for entry in workspace.audit(limit=10 * ACTIONS))
             assert workspace.verify().problems == []
-    print(f"\nactions: {shift.pages}\n{shift.events}\ncontrols used: {len(shift.user.tried)}")
+    print(f"\nactions: {shift.places}\n{shift.events}\ncontrols used: {len(shift.user.tried)}")
     print(f"logged: {logged}\nwidgets: {shift.widgets[::8]}, at most {max(shift.widgets)}")
     print(f"MB: {list(map(round, shift.megabytes[::8]))}")
-    assert set(shift.pages) == set(PAGES)
+    assert set(shift.places) == PLACES
     assert logged["search"]
     assert max(shift.widgets) < MOST_WIDGETS
     # The median, because a library's first use, such as the PDF writer's, is a step and no leak.

@@ -28,7 +28,6 @@ class Ranking:
     standout: bool | None = None
     standout_score: float | None = None
     withheld: str | None = None
-    reading: tuple[tuple[int, float], ...] = ()
 
 
 def rank_people(

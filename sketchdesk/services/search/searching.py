@@ -29,6 +29,7 @@ from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.services.policy import read_policy
 from sketchdesk.services.search.admission import ReadQuery, admit, case_named, read_images
 from sketchdesk.services.search.candidates import rank_people
+from sketchdesk.services.search.depth import reading_depths
 from sketchdesk.services.search.frequent import with_frequent_marked
 from sketchdesk.services.search.targets import FolderTarget, GalleryTarget, Target
 from sketchdesk.services.video.video import open_images
@@ -112,7 +113,7 @@ class Searching:
                 gallery_revision=target.revision,
                 named=named is not None,
                 withheld=ranking.withheld,
-                reading=ranking.reading,
+                reading=() if ranking.standout is None else reading_depths(target.people),
             )
             # After an expungement the list might name that person, so it is made again.
             with suppress(ExpungedMeanwhileError), guard.write(flush=False):

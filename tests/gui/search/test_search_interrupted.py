@@ -4,10 +4,21 @@ from collections import Counter
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from sketchdesk.gui.cases.case_view import CaseView
 from sketchdesk.gui.editor import face_editor
 from sketchdesk.gui.search import incoming
-from tests.gui.actions import click, click_card, control, drop_files, shown_text, spot, type_into
+from tests.gui.actions import (
+    click,
+    click_card,
+    control,
+    drop_files,
+    name_of,
+    shown_text,
+    spot,
+    type_into,
+)
 from tests.gui.freshness import Freshness
 from tests.gui.gallery_user import User
 from tests.gui.search_user import Desk
@@ -73,6 +84,10 @@ def test_undo_in_mid_drag_on_a_faceless_image(window, sample, qtbot):
     assert (canvas.tool, canvas.points()) == ("place", ())
 
 
+def usable(page):
+    return [one for one in page.findChildren(QPushButton) if one.isVisible() and one.isEnabled()]
+
+
 def test_points_being_placed_outlast_the_look(window, sample, qtbot, hold):
     desk = Desk(window, qtbot)
     desk.drop(sample.sketch_of("007"))
@@ -96,8 +111,11 @@ def test_a_slow_drop_is_not_filed_under_a_case_opened_later(
     page = window.show_page("cases")
     table = control(page, "Cases")
     qtbot.waitUntil(lambda: table.model().rowCount() == 3)
-    table.selectRow(2)
+    type_into(page, "Find a case", "Okafor")
+    click(page, "Open case")
     qtbot.waitUntil(lambda: "Examiner: Okafor" in shown_text(page))
+    page.findChild(CaseView).findChild(QTabWidget).setCurrentIndex(1)
+    qtbot.waitUntil(lambda: "Open in Search" in map(name_of, usable(page)))
     click(page, "Open in Search")
     qtbot.waitUntil(lambda: len(desk.runs("24/117")) == 2)
     gate.set()

@@ -7,7 +7,6 @@ import pytest
 from sketchdesk import Edits, InputError, Stroke, portraits
 from sketchdesk.core.edits import REGIONS, SLIDERS
 from sketchdesk.core.serialisation import from_json, to_json
-from sketchdesk.imaging import landmarks as marks
 from sketchdesk.imaging.alignment import BLANK, HEAD, transform
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.parsing import Part, mean_landmarks
@@ -99,9 +98,10 @@ def test_a_slider_moves_its_feature_and_not_the_page():
     def width(amount):
         examined = looked(sliders={"mouth_width": amount})
         assert np.array_equal(examined.pixels[:20], SKETCH.pixels[:20])
-        return np.ptp(examined.parsed.landmarks[marks.OUTER_LIPS, 0])
+        darkest = to_grey(examined.aligned())[110:119, 42:94].min(axis=0)
+        return np.sum(darkest < (int(darkest.min()) + int(darkest.max())) / 2)
 
-    assert width(1) > 1.12 * width(-1)
+    assert width(1) > 1.25 * width(-1)
 
 
 @pytest.mark.parametrize("name", SLIDERS)
