@@ -2,18 +2,20 @@
 
 The witness picks the three of 18 faces that dlib's network puts nearest to a photo, eight times.
 Give dlib's .dat file as --model. It is the witness only: the search has no added network.
+
+A composite takes two seconds of a core, so each is kept in WORK/composites/made and only searched
+again. Delete that folder to make them anew. PEOPLE=100 takes a random sample of each test.
 """
 
 import os
-import shutil
 import time
 from functools import cache
 
 import numpy as np
-from PIL import Image
 
 from benchmarks.common import images, median_ms, options, seconds, show
 from sketchdesk import Workspace
+from sketchdesk.core.parallel import ordered_map
 from sketchdesk.imaging.composite_files import encode_picture
 from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.detection import find_faces
@@ -24,9 +26,8 @@ from sketchdesk.services.models.network_files import locate, read_network
 
 SCREENS, PICKS = 8, 3
 PEOPLE = int(os.environ.get("PEOPLE", "600"))
-"""An even sample of each test's targets, for a quicker run. Each takes two seconds of a core."""
 OPTIONS = options(__doc__, "witness", "slips", "inside", "london", "privacy", "speed")
-HALVES = [OPTIONS.data / f"cufsf/{half}/photos" for half in ("train", "test")]
+TRAIN, TEST = (OPTIONS.data / f"cufsf/{half}/photos" for half in ("train", "test"))
 HOME = OPTIONS.work / "composites"
 
 
@@ -41,23 +42,24 @@ def seen(pixels):
 
 
 @cache
-def gallery(*folders):
-    workspace = Workspace(HOME / "-".join(folder.parent.name for folder in folders))
-    workspace.enroll(*folders)
+def gallery(*folders, every=1):
+    name = "-".join([*(folder.parent.name for folder in folders), str(every)])
+    workspace = Workspace(HOME / name)
+    workspace.enroll(*(photo for folder in folders for photo in images(folder)[::every]))
     return workspace
 
 
-def composed(workspace, photo, seed, slips):
+def compose(workspace, photo, seed, slips, file):
     memory, rng = seen(decode(photo.read_bytes())), np.random.default_rng(seed)
     composite = workspace.compose(seed=seed)
     for _ in range(SCREENS):
-        order = np.argsort([-seen(face) @ memory for face in composite.faces()]).tolist()
+        nearness = np.array(list(ordered_map(seen, composite.faces()))) @ memory
+        order = np.argsort(-nearness).tolist()
         if slips:
             slip = rng.integers(PICKS)
             order[slip] = rng.choice([order[slip], *order[PICKS:]])
         composite.choose(order[:PICKS])
-    composite.save(HOME / "face.jpg")
-    return HOME / "face.jpg"
+    composite.save(file)
 
 
 def rank(workspace, image, person):
@@ -65,42 +67,41 @@ def rank(workspace, image, person):
     return listed.index(person) + 1 if person in listed else np.inf
 
 
-def witnesses(name, targets, searched, *, slips=False):
-    """`targets` are pairs of a workspace to compose in and a photo to remember."""
+def targets(*pairs):
+    """From pairs of folders: the face model's photos, and the photos to remember.
+
+    The first pair comes first, so that a sample of CUFSF holds nobody whom settings were chosen on.
+    """
+    rng = np.random.default_rng(0)
+    return [(model, one) for model, folder in pairs for one in rng.permutation(images(folder))]
+
+
+def witnesses(name, remembered, searched, *, slips=False):
+    (made := HOME / "made" / name).mkdir(parents=True, exist_ok=True)
     ranks = []
-    for seed in np.unique(np.linspace(0, len(targets) - 1, PEOPLE).astype(int)).tolist():
-        workspace, photo = targets[seed]
-        file = composed(workspace, photo, seed, slips)
-        bare = tile_from_bytes(encode_picture(np.array(Image.open(file)), "PNG"), "bare")
-        ranks.append([rank(searched, one, photo.stem) for one in (file, bare)])
-    for note, column in zip(("", ", the picture alone"), np.array(ranks).T, strict=True):
-        found = "/".join(f"{100 * np.mean(column <= top):.0f}" for top in (1, 10, 50))
-        show(f"{name}{note}: rank 1/10/50 of {len(column)}", found)
+    for seed, (model, photo) in enumerate(remembered[:PEOPLE]):
+        if not (file := made / f"{photo.stem}.jpg").exists():
+            compose(gallery(model), photo, seed, slips, file)
+        ranks.append(rank(searched, file, photo.stem))
+    found = "/".join(f"{100 * np.mean(np.array(ranks) <= top):.0f}" for top in (1, 10, 50))
+    show(f"{name}: rank 1/10/50 of {len(ranks)} witnesses", found)
 
 
-def kept_out():
-    pairs = zip(HALVES, HALVES[::-1], strict=True)
-    return [(gallery(model), photo) for model, other in pairs for photo in images(other)]
-
-
-def privacy(name, made_in, searched, count=144):
-    """Random faces, searched as photos. With no leak, half of the best are in the model's half."""
+def privacy(made_in, searched, count=144):
+    """Random faces, searched as plain pictures among people in the model and others."""
     inside = {person.id for person in made_in.people()}
     faces = [face for seed in range(count // 18) for face in made_in.compose(seed=seed).faces()]
     runs = [searched.search(tile_from_bytes(encode_picture(face), "face"), top=1) for face in faces]
     theirs = np.array([run.candidates[0].person in inside for run in runs])
     standing = np.array([bool(run.standout) for run in runs])
-    share = len(inside) / len(searched.people())
-    show(f"{name}: best candidate is in the model (by chance {share:.0%})", f"{theirs.mean():.0%}")
+    name, share = f"Model of {len(inside)}", len(inside) / len(searched.people())
+    show(f"{name}: first candidate is in it (by chance {share:.0%})", f"{theirs.mean():.0%}")
     for whom, chosen in (("in", theirs), ("not in", ~theirs)):
-        show(
-            f"{name}: someone {whom} the model stands out",
-            f"{(standing & chosen).sum()} of {count}",
-        )
+        show(f"{name}: someone {whom} it stands out", f"{(standing & chosen).sum()} of {count}")
 
 
 def speed():
-    with Workspace(gallery(*HALVES).folder) as workspace:
+    with Workspace(gallery(TRAIN, TEST).folder) as workspace:
         workspace.warm_up()
         work = time.process_time()
         fitting = seconds(workspace.compose)
@@ -112,33 +113,35 @@ def speed():
             composite.choose([3, 7, 1])
             composite.faces()
 
-        show("Next screen, with its log, ms", f"{median_ms(turn, range(SCREENS)):.0f}")
+        def timed(name, action, items):
+            work = time.process_time()
+            taken = median_ms(action, items)
+            each = 1000 * (time.process_time() - work) / len(items)
+            show(f"{name}, ms (and core-ms)", f"{taken:.0f} ({each:.0f})")
+
+        timed("Next screen, with its log", turn, range(SCREENS))
         composite.adjust(hair="long", beard="goatee", glasses="pilot", age=0.5)
-        slide = median_ms(lambda at: composite.picture(nose_width=at), np.linspace(-1, 1, 21))
-        show("A slider's redraw, ms", f"{slide:.1f}")
+        timed("A slider's redraw", lambda at: composite.picture(weight=at), np.linspace(-1, 1, 21))
 
 
 def main():
-    shutil.rmtree(HOME, ignore_errors=True)
-    HOME.mkdir()
     only, london = OPTIONS.only, OPTIONS.data / "london"
+    kept_out = targets((TRAIN, TEST), (TEST, TRAIN))
     if "speed" in only:
         speed()
     if "witness" in only:
-        witnesses("Targets kept out", kept_out(), gallery(*HALVES))
+        witnesses("Targets kept out", kept_out, gallery(TRAIN, TEST))
     if "slips" in only:
-        witnesses("One pick in three random", kept_out(), gallery(*HALVES), slips=True)
+        witnesses("One pick in three random", kept_out, gallery(TRAIN, TEST), slips=True)
     if "inside" in only:
-        own = [(gallery(half), photo) for half in HALVES for photo in images(half)]
-        witnesses("Targets in the model's gallery", own, gallery(*HALVES))
+        own = targets((TEST, TEST), (TRAIN, TRAIN))
+        witnesses("Targets in the model", own, gallery(TRAIN, TEST))
     if "london" in only:
-        everyone = gallery(london / "neutral")
-        witnesses("london", [(everyone, one) for one in images(london / "smiling")], everyone)
+        smiling = targets((london / "neutral", london / "smiling"))
+        witnesses("london", smiling, gallery(london / "neutral"))
     if "privacy" in only:
-        privacy("300 people", gallery(HALVES[0]), gallery(*HALVES))
-        with Workspace(HOME / "few") as few:
-            few.enroll(*images(HALVES[0])[::9])
-            privacy("34 people", few, gallery(*HALVES))
+        for every in (1, 9):
+            privacy(gallery(TRAIN, every=every), gallery(TRAIN, TEST))
 
 
 if __name__ == "__main__":

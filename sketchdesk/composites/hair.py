@@ -62,9 +62,9 @@ STYLES = {
     "shaggy": Style(1.3, 1.0, 0.26, None, 0.7, -0.48, 0.035, 0.8, 0.3),
     "tied back": Style(1.8, 1.0, 0.08, 0.0, -1, messy=0.02),
     "bob": Style(3.0, 1.7, 0.2, 0.35, 0.0, messy=0.04),
-    "bob, fringe": Style(3.0, 1.7, 0.2, None, 0.8, -0.42, messy=0.04),
+    "bob, fringe": Style(3.0, 1.7, 0.18, 0.0, 1, -0.42, messy=0.04),
     "long": Style(4.4, 3.0, 0.21, 0.0, 0.0, messy=0.04),
-    "long, fringe": Style(4.4, 3.0, 0.22, None, 0.8, -0.42, messy=0.04),
+    "long, fringe": Style(4.4, 3.0, 0.19, 0.0, 1, -0.42, messy=0.04),
     "long waves": Style(4.2, 2.8, 0.25, -0.35, 0.0, curl=0.07, coil=0.9),
     "long curls": Style(3.4, 2.2, 0.36, 0.2, -0.1, curl=0.07, coil=0.3, messy=0.2),
 }
@@ -91,6 +91,9 @@ def hair_layer(name: str) -> Layer:
         below = _painted(roots, _DOTS // 3) * (1 - cover)
         cover, shade, shine = cover + below[0], shade + 0.7 * below[1], shine + 0.3 * below[2]
     scalp = step(blur(cover, 4) - 0.7, 0.5) * body.head * (1 - cover)
+    if style.hangs:  # or the wall would show between the hairs behind the neck
+        behind = 1 - np.maximum.reduce([body.head, body.ears, body.body])
+        scalp += step(blur(np.maximum(cover, 1 - behind), 5) - 0.72, 0.2) * behind * (1 - cover)
     cast = blur(np.roll(cover, 3, axis=0), 4) * np.maximum.reduce([body.head, body.ears, body.body])
     return Layer(cover + scalp, shade + 0.45 * scalp, shine, 1 - 0.42 * cast)
 
@@ -112,7 +115,7 @@ def _roots(style: Style, count: int, rng: Generator) -> Matrix:
     edge = np.interp(np.degrees(around), *_HAIRLINE) - style.receding * temples
     grows = y < edge - np.abs(rng.normal(0, 0.04, len(y)))
     if style.receding == 1:
-        grows &= y > rng.normal(-0.85, 0.13, len(y))
+        grows &= (y > -1.0 + 0.6 * rng.random(len(y)) ** 0.4) & (around > 1.1)
     return np.asarray(roots[grows & (z > -0.75)][:count])
 
 
@@ -137,7 +140,9 @@ def _combed(style: Style, roots: Matrix, length: Vector, rng: Generator) -> Matr
     )
     side = roots[:, 0] * 0.9
     if style.parting is not None:
-        side = np.sign(roots[:, 0] - style.parting)
+        fringed = style.forward == 1
+        in_fringe = fringed & (roots[:, 2] > 0.35) & (np.abs(roots[:, 0]) < 0.68)
+        side = np.where(in_fringe, side, np.sign(roots[:, 0] - style.parting) * (1 + 2 * fringed))
         lift *= 0.7 + 0.3 * step(np.abs(roots[:, 0] - style.parting) - 0.1, 0.3)
     cut = style.fringe + rng.normal(0, 0.04 + style.messy / 6, count)
     joints, ended = [roots], np.zeros(count, bool)
@@ -151,7 +156,7 @@ def _combed(style: Style, roots: Matrix, length: Vector, rng: Generator) -> Matr
         radius = np.linalg.norm(offset / (SKULL + rise[:, None]), axis=1)
         moved = SKULL_CENTRE + offset / np.where(free, np.minimum(radius, 1), radius)[:, None]
         moved[:, 0] *= 1 - free * 0.05 * length / _JOINTS * (np.abs(x) > 1.12)
-        if style.parting is not None and style.hangs:  # it is swept clear of the face
+        if style.parting is not None and style.hangs and style.forward < 1:  # it is swept clear of the face
             moved[:, 0] += side * 0.06 * (np.abs(x) < 1.1) * (y > -0.95) * (z > 0)
         ended |= (z > 0.5) & (np.abs(moved[:, 0]) < 0.88) & (moved[:, 1] > cut + 0.2 * x**2)
         joints.append(np.where(ended[:, None], place, moved))

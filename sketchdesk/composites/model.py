@@ -12,7 +12,7 @@ from sketchdesk.composites.samples import Sample, learned_area
 from sketchdesk.core.arrays import Matrix, Points, Vector
 
 # Chosen with a simulated witness on cufsf/train: see docs/composites.md.
-_SHAPES, _TEXTURES, _CODE = 24, 40, 32
+_SHAPES, _TEXTURES, _CODE = 30, 64, 32
 _PEOPLE_PER_NUMBER = 4
 """With fewer people to each number of the code, a number would describe one person."""
 _MOST_LEVERAGE = 1.6
@@ -21,7 +21,13 @@ MOST_SHARE = 0.15
 """Of one person in any face."""
 LEAST_GROUP = 15
 """An average of fewer people is mixed with the others'."""
-_PROBE_STEP = 2.5
+_PROBE_STEP = 2.0
+_EVENNESS = 0.55
+"""The power of the matcher's sensitivity that is taken for a witness's. At 2 they would be equal,
+and the screens would be spent on the few numbers that the matcher sees most."""
+_BRIGHTEST, _BEYOND = 85, 0.2
+"""The opposite of a dark brow or moustache is a white ghost of one. So where skin is brighter than
+this percentile of people's, only this share of the excess is kept. Set by eye."""
 _SHAPE, _TRAITS = slice(0, REFERENCE.size), slice(REFERENCE.size, REFERENCE.size + 3)
 _TEXTURE = slice(_TRAITS.stop, None)
 
@@ -59,9 +65,13 @@ class FaceModel:
         mean = rows.mean(axis=0)
         blends = recipe.shares.T.astype(np.float32) @ (rows - mean)
         self._average, self._axes = mean + blends[0], blends[1:]
+        brightest = np.percentile(rows[:, _TEXTURE], _BRIGHTEST, axis=0).astype(np.float32)
+        self._brightest = blur(brightest.reshape(HALF), 1).ravel()
 
     def heads(self, codes: Matrix) -> list[Head]:
-        return Head.unpacked(self._average + np.asarray(codes, np.float32) @ self._axes)
+        rows = self._average + np.asarray(codes, np.float32) @ self._axes
+        rows[..., _TEXTURE] -= (1 - _BEYOND) * np.maximum(rows[..., _TEXTURE] - self._brightest, 0)
+        return Head.unpacked(rows)
 
     def guarded(self, codes: Matrix) -> Matrix:
         """The nearest codes in whose faces nobody has more than MOST_SHARE."""
@@ -123,15 +133,14 @@ def _components(block: Matrix, rest: Matrix, count: int) -> Matrix:
 def probes_of(recipe: Recipe) -> Matrix:
     """Codes of the faces whose templates `for_identity` needs."""
     size = len(recipe.salience)
-    return np.vstack([np.eye(size), -np.ones(size) / np.sqrt(size)]) * _PROBE_STEP
+    return np.vstack([np.eye(size), -np.eye(size)]) * _PROBE_STEP
 
 
 def for_identity(recipe: Recipe, templates: Matrix) -> Recipe:
     """Keep the changes that make a face another person's, and drop those of light and noise."""
-    codes = probes_of(recipe)
-    slopes = np.linalg.lstsq(codes - codes.mean(axis=0), templates - templates.mean(axis=0))[0]
-    axes, strengths, _ = np.linalg.svd(slopes, full_matrices=False)
+    more, less = np.split(templates, 2)
+    axes, strengths, _ = np.linalg.svd(more - less, full_matrices=False)
     size = min(_CODE, len(recipe.shares) // _PEOPLE_PER_NUMBER)
-    salience = strengths[:size] ** 2
+    salience = strengths[:size] ** _EVENNESS
     shares = np.column_stack([recipe.shares[:, 0], recipe.shares[:, 1:] @ axes[:, :size]])
     return replace(recipe, shares=shares, salience=salience / salience.mean())

@@ -15,13 +15,11 @@ from sketchdesk.core.arrays import Matrix, Vector
 
 SCREEN = 18
 # Chosen with a simulated witness on cufsf/train: see docs/composites.md.
-_SHARPNESS = 0.35
+_SHARPNESS = 0.25
 """How surely a nearer face is picked."""
 _SLIPS = 0.15
 """The share of picks that say nothing."""
-_EVENNESS = 1.0
-"""1 takes the matcher's word for how much each number shows; 0 takes them all alike."""
-_REACH = 1.0
+_REACH = 1.1
 """How far the faces of a screen lie from the best guess, in units of the remaining doubt."""
 _BOLDNESS = 1.2
 """A best guess is nearer the average than the face itself is, so the composite goes further."""
@@ -50,7 +48,6 @@ class Belief:
 
 def believe(screens: Sequence[Judged], salience: Vector) -> Belief:
     """The likeliest code, given every pick and every face that was passed over."""
-    salience = salience**_EVENNESS / np.mean(salience**_EVENNESS)
     mean, precision = np.zeros(len(salience)), np.eye(len(salience))
     picks = [(one, place) for one in screens for place in range(len(one.picks))]
     if not picks:

@@ -19,6 +19,7 @@ from sketchdesk.composites.model import (
 from sketchdesk.composites.painting import paint, warm_up
 from sketchdesk.composites.samples import Sample, average_texture, registered, sample_of
 from sketchdesk.core.arrays import Matrix, Vector
+from sketchdesk.core.composites import Looks
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.filters import Filters
 from sketchdesk.core.parallel import collect, one_blas_thread
@@ -26,6 +27,7 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.parsing import parse_face
 from sketchdesk.matching.cca import unit_length
+from sketchdesk.matching.models.builtin import HEADS
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.store.folder import Store
@@ -40,6 +42,8 @@ _KEPT = 0.8
 """The rest, the most turned, hidden or blurred photos, would smear the faces."""
 _TWIN_COSINE, _PLAIN_TWIN_COSINE = 0.72, 0.92
 """Of short codes, centred on the gallery and not. Strangers in one studio reached 0.67 and 0.83."""
+_SAME_HAIR = Looks(hair="short", hair_tone="dark brown")
+"""Or a change of hair would seem the greatest change of face."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +71,7 @@ def fit(store: Store, filters: Filters, progress: Progress) -> Fitted:
         recipe = first_recipe(rows, np.array([one.pose for one in kept]), kinds)
         heads = FaceModel(rows, recipe).heads(probes_of(recipe))
         warm_up()
-        templates = collect(
-            _identity,
-            heads,
-            progress,
-            "Finding what tells faces apart",
-        )
+        templates = collect(_identity, heads, progress, "Finding what tells faces apart")
         model = FaceModel(rows, for_identity(recipe, np.array(templates)))
     fitting = Counter(groups.values())[0]
     few = f"The gallery has few people of this description ({fitting}): the faces fit it less well."
@@ -90,7 +89,8 @@ def fit_again(store: Store, composite: int, progress: Progress) -> Fitted:
 
 
 def _identity(head: Head) -> Vector:
-    return main_model().template(*paint(head))[main_model().code].astype(float)
+    face = paint(head, _SAME_HAIR, choosing=True)
+    return main_model().template(*face)[HEADS[0].columns].astype(float)
 
 
 def _sitters(store: Store, filters: Filters) -> dict[int, int]:
