@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 
 from sketchdesk.cli.main import build_parser, run
+from tests.crowd import crowd_workspace
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "resources/models/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -84,6 +85,13 @@ def test_the_python_examples_run(files, capsys):
     assert names["run"].candidates[0].person == "007"
     assert names["receipt"].photos == 1
     assert (files / "leads.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_composite_example_runs(files, enrolled_folder, sample):
+    with crowd_workspace(enrolled_folder, sample, files / "crowd") as workspace:
+        exec(*blocks(ROOT / "docs/composites.md", ("python",)), names := {"workspace": workspace})
+    assert names["run"].candidates
+    assert (files / "bulletin.png").exists()
 
 
 def test_the_video_example_runs(files, workspace):

@@ -156,7 +156,9 @@ def _combed(style: Style, roots: Matrix, length: Vector, rng: Generator) -> Matr
         radius = np.linalg.norm(offset / (SKULL + rise[:, None]), axis=1)
         moved = SKULL_CENTRE + offset / np.where(free, np.minimum(radius, 1), radius)[:, None]
         moved[:, 0] *= 1 - free * 0.05 * length / _JOINTS * (np.abs(x) > 1.12)
-        if style.parting is not None and style.hangs and style.forward < 1:  # it is swept clear of the face
+        if (
+            style.parting is not None and style.hangs and style.forward < 1
+        ):  # it is swept clear of the face
             moved[:, 0] += side * 0.06 * (np.abs(x) < 1.1) * (y > -0.95) * (z > 0)
         ended |= (z > 0.5) & (np.abs(moved[:, 0]) < 0.88) & (moved[:, 1] > cut + 0.2 * x**2)
         joints.append(np.where(ended[:, None], place, moved))

@@ -3,6 +3,7 @@
 A face's code is a few dozen numbers, each with a spread of 1 among the gallery's people.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,7 +55,8 @@ class Recipe:
     """With the same photos it gives the same model, and without them it gives no face."""
 
     shares: Matrix
-    """(people, 1 + code): each person's share in the average face, and per unit of the code."""
+    """(people, 2 + code): each person's share in the average face of the whole gallery, in that of
+    the people who fit the description, and per unit of the code."""
     salience: Vector
     """How much a unit of each number changes who the face seems to be. Its mean is 1."""
 
@@ -64,18 +66,20 @@ class FaceModel:
         self.recipe = recipe
         mean = rows.mean(axis=0)
         blends = recipe.shares.T.astype(np.float32) @ (rows - mean)
-        self._average, self._axes = mean + blends[0], blends[1:]
+        (self._everyone, self._average), self._axes = mean + blends[:2], blends[2:]
         brightest = np.percentile(rows[:, _TEXTURE], _BRIGHTEST, axis=0).astype(np.float32)
         self._brightest = blur(brightest.reshape(HALF), 1).ravel()
 
-    def heads(self, codes: Matrix) -> list[Head]:
-        rows = self._average + np.asarray(codes, np.float32) @ self._axes
+    def heads(self, codes: Matrix, *, described: bool = True) -> list[Head]:
+        """Faces that fit the description, or else faces of anyone in the gallery."""
+        average = self._average if described else self._everyone
+        rows = average + np.asarray(codes, np.float32) @ self._axes
         rows[..., _TEXTURE] -= (1 - _BEYOND) * np.maximum(rows[..., _TEXTURE] - self._brightest, 0)
         return Head.unpacked(rows)
 
     def guarded(self, codes: Matrix) -> Matrix:
         """The nearest codes in whose faces nobody has more than MOST_SHARE."""
-        average, axes = self.recipe.shares[:, 0], self.recipe.shares[:, 1:]
+        average, axes = self.recipe.shares[:, 1], self.recipe.shares[:, 2:]
         codes = np.array(codes, float)
         for code in codes:
             for _ in range(len(axes)):
@@ -90,18 +94,22 @@ def row_of(face: Head | Sample) -> Vector:
     return np.concatenate([face.shape.ravel(), face.traits, face.texture.ravel()], dtype=np.float32)
 
 
-def first_recipe(rows: Matrix, poses: Matrix, groups: Vector) -> Recipe:
-    """The main ways in which shapes and skins differ, at one calm pose and within group 0."""
-    count = len(rows)
-    others = [groups == group for group in np.unique(groups) if group]
+def first_recipe(rows: Matrix, poses: Matrix, groups: Vector, mix: Mapping[int, float]) -> Recipe:
+    """The main ways in which shapes and skins differ, at one calm pose and within group 0.
+
+    `mix` is each group's share of the whole gallery.
+    """
+    count, present = len(rows), np.unique(groups[groups > 0]).tolist()
+    others = [groups == group for group in present]
     calm = np.median(poses, axis=0)
     calm[[0, 3]] = np.percentile(poses[:, [0, 3]], 15, axis=0)
     known = np.column_stack([np.ones(count), poses - calm, *others])
-    wanted = np.zeros(known.shape[1])
-    wanted[0] = 1
+    wanted = np.zeros((2, known.shape[1]))
+    wanted[:, 0] = 1
     lacking = max(1 - np.count_nonzero(groups == 0) / LEAST_GROUP, 0)
     if others:
-        wanted[-len(others) :] = lacking * np.sum(others, axis=1) / np.count_nonzero(groups)
+        wanted[0, -len(others) :] = [mix.get(group, 0) for group in present]
+        wanted[1, -len(others) :] = lacking * np.sum(others, axis=1) / np.count_nonzero(groups)
     solver = np.linalg.pinv(known, rtol=1e-4)
     rest = np.eye(count) - known @ solver
 
@@ -115,7 +123,7 @@ def first_recipe(rows: Matrix, poses: Matrix, groups: Vector) -> Recipe:
         [_components(block, rest, int(np.ceil(most * share))) for block, most in blocks]
     )
     axes = np.linalg.qr(axes)[0] / np.sqrt(count)
-    return Recipe(np.column_stack([wanted @ solver, axes]), np.ones(axes.shape[1]))
+    return Recipe(np.column_stack([(wanted @ solver).T, axes]), np.ones(axes.shape[1]))
 
 
 def _components(block: Matrix, rest: Matrix, count: int) -> Matrix:
@@ -142,5 +150,5 @@ def for_identity(recipe: Recipe, templates: Matrix) -> Recipe:
     axes, strengths, _ = np.linalg.svd(more - less, full_matrices=False)
     size = min(_CODE, len(recipe.shares) // _PEOPLE_PER_NUMBER)
     salience = strengths[:size] ** _EVENNESS
-    shares = np.column_stack([recipe.shares[:, 0], recipe.shares[:, 1:] @ axes[:, :size]])
+    shares = np.column_stack([recipe.shares[:, :2], recipe.shares[:, 2:] @ axes[:, :size]])
     return replace(recipe, shares=shares, salience=salience / salience.mean())

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import cv2
 import numpy as np
 
-from sketchdesk.composites.frame import SIZE, blur
+from sketchdesk.composites.frame import SIZE, blur, step
 from sketchdesk.composites.model import Head
 from sketchdesk.composites.painting import paint
 from sketchdesk.core.arrays import Pixels, Points
@@ -19,10 +19,23 @@ Style: TypeAlias = Literal["photo", "pencil"]
 COLUMNS = 6
 CAPTION = "Made from a witness's memory. Not a photograph."
 _BASELINE_SCALE, _BULLETIN_SCALE = 0.6, 2
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def screen_picture(faces: Sequence[Pixels]) -> Pixels:
+    """The faces are numbered as in the window and the log."""
+    faces = [
+        cv2.putText(face.copy(), str(number), (8, 34), _FONT, 1.1, (90,), 2, cv2.LINE_AA)
+        for number, face in enumerate(faces, 1)
+    ]
     return np.vstack([np.hstack(faces[at : at + COLUMNS]) for at in range(0, len(faces), COLUMNS)])
+
+
+def enlarged(pixels: Pixels) -> Pixels:
+    """Sharper than a window's own scaling would leave it."""
+    crisp = cv2.addWeighted(pixels, 1.6, cv2.GaussianBlur(pixels, (0, 0), 0.9), -0.6, 0)
+    scale = _BULLETIN_SCALE
+    return cv2.resize(crisp, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
 
 
 def composite_file(heads: Sequence[Head], looks: Looks, kind: str, bulletin: Style | None) -> bytes:
@@ -44,30 +57,25 @@ def _scaled(face: tuple[Pixels, Points], scale: float) -> tuple[Pixels, Points]:
     pixels, points = face
     move = np.column_stack([np.eye(2) * scale, np.full(2, (scale - 1) / 2)])
     size = round(pixels.shape[1] * scale), round(pixels.shape[0] * scale)
-    resized = (
-        warp(pixels, move, size)
-        if scale < 1
-        else cv2.resize(pixels, size, interpolation=cv2.INTER_LANCZOS4)
-    )
-    return resized, transform(move, points)
+    return warp(pixels, move, size) if scale < 1 else enlarged(pixels), transform(move, points)
 
 
 def _drawn(pixels: Pixels) -> Pixels:
     """Lines over hatched tone, on paper as light as the wall."""
-    smooth = cv2.bilateralFilter(pixels, 11, 14, 4)  # or pores would be drawn as freckles
+    smooth = cv2.bilateralFilter(pixels, 13, 18, 5)  # or pores would be drawn as freckles
     rng, tone = np.random.default_rng(0), smooth.astype(np.float32) / pixels[0, 0]
     strokes = cv2.filter2D(
         rng.standard_normal(tone.shape, np.float32), -1, np.eye(15, dtype=np.float32)[::-1] / 4
     )
     shading = np.clip(0.9 - blur(tone, 1), 0, 1) ** 1.3 * (0.85 + 0.17 * strokes)
-    return np.asarray(
-        250 * np.exp(-1.5 * np.maximum(shading + 0.55 * pencil(tone, 1.3, rng) - 0.03, 0)), np.uint8
-    )
+    lines = pencil(tone, 1.3, rng)
+    lines *= step(blur(lines, 1.5) - 0.16, 0.22)  # faint ones would look like spots
+    return np.asarray(250 * np.exp(-1.5 * np.maximum(shading + 0.55 * lines - 0.02, 0)), np.uint8)
 
 
 def _captioned(pixels: Pixels) -> Pixels:
     band = np.full((44, pixels.shape[1]), 255, np.uint8)
-    font = cv2.FONT_HERSHEY_SIMPLEX, 0.7
+    font = _FONT, 0.7
     (width, _), _ = cv2.getTextSize(CAPTION, *font, 1)
     cv2.putText(band, CAPTION, ((band.shape[1] - width) // 2, 29), *font, (0,), 1, cv2.LINE_AA)
     return np.vstack([pixels, band])

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from shiboken6 import isValid
 
 from sketchdesk.core.queries import Query
 from sketchdesk.core.resources import resource
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session = Session(workspace, self)
         self._pages: dict[str, QWidget] = {}
+        self._put_away: list[QWidget] = []
         self._stack, self._buttons = QStackedWidget(), QButtonGroup(self)
         self.notice, self._totals = Notice(), label(role="muted")
         footer = row(label(DISCLAIMER, "muted"), None, self._totals)
@@ -80,7 +82,7 @@ class MainWindow(QMainWindow):
         session.query_offered.connect(self._load_query)
         session.review_wanted.connect(self._review)
         session.person_wanted.connect(self._show_person)
-        session.witness_present.connect(self._pages_rail.setDisabled)
+        session.witness_present.connect(self._shield_witness)
         self._show_totals()
         self.show_page("search")
         saved = session.settings.value("geometry")
@@ -153,6 +155,20 @@ class MainWindow(QMainWindow):
             self._idle.stop()
         elif not self.session.jobs.running:
             _page_class(self._unread.pop(0))
+
+    @Slot(bool)
+    def _shield_witness(self, present: bool) -> None:
+        """The operator may have opened other pages or windows while the faces were being made."""
+        if present and self._pages_rail.isEnabled():
+            self.show_page("composite")
+            self.notice.clear()
+            windows = (one for one in self.findChildren(QWidget) if one.isWindow())
+            self._put_away = [one for one in windows if one.isVisible()]
+        self._pages_rail.setDisabled(present)
+        for window in filter(isValid, self._put_away):
+            window.setVisible(not present)
+        if not present:
+            self._put_away = []
 
     @Slot(int)
     def _page_clicked(self, index: int) -> None:

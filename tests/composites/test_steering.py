@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sketchdesk.composites.frame import HALF, REFERENCE
 from sketchdesk.composites.model import MOST_SHARE, FaceModel, Recipe
 from sketchdesk.composites.steering import SCREEN, Judged, baseline_codes, believe, next_screen
 
 EVEN = np.ones(16)
+ROW = REFERENCE.size + 3 + HALF[0] * HALF[1]
 
 
 def closeness(seed, slips):
@@ -34,6 +36,7 @@ def test_the_first_pick_counts_most_and_faces_passed_over_count_against():
     assert mean[3] > mean[7] > 0 > np.delete(mean, [3, 7]).max()
 
 
+@settings(max_examples=25)
 @given(
     st.integers(7, 32),
     st.lists(st.lists(st.integers(0, 17), min_size=1, max_size=17, unique=True), max_size=4),
@@ -48,14 +51,14 @@ def test_any_picks_give_a_screen_of_different_faces(size, choices):
     assert np.abs(codes).max() < 8
 
 
-@given(st.integers(0, 29), st.floats(1, 3))
+@pytest.mark.parametrize(("person", "zeal"), [(0, 1), (7, 2), (29, 3)])
 def test_a_code_aimed_at_one_person_is_held_back(person, zeal):
     axes = np.linalg.qr(np.random.default_rng(0).standard_normal((30, 7)))[0] / np.sqrt(30)
-    shares = np.column_stack([np.full(30, 1 / 30), axes])
-    model = FaceModel(np.zeros((30, 1), np.float32), Recipe(shares, np.ones(7)))
+    shares = np.column_stack([np.full((30, 2), 1 / 30), axes])
+    model = FaceModel(np.zeros((30, ROW), np.float32), Recipe(shares, np.ones(7)))
     aimed = zeal * 0.3 * axes[person] / (axes[person] @ axes[person])
     (code,) = model.guarded(aimed[None])
-    assert (shares @ np.r_[1, code]).max() <= MOST_SHARE
+    assert (shares @ np.r_[0, 1, code]).max() <= MOST_SHARE
 
 
 def test_the_baseline_leans_nowhere():

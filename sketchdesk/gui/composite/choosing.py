@@ -12,6 +12,7 @@ from sketchdesk.gui.composite.state import CompositeState
 from sketchdesk.services.composites.composite import Composite
 
 _USUAL_SCREENS = 8
+_ENOUGH_HINT = "When the faces get no closer, go on to “2. Hair and details”."
 
 
 class ChoosingView(QWidget):
@@ -19,6 +20,7 @@ class ChoosingView(QWidget):
         super().__init__()
         self._state, self.grid = state, FaceGrid(state)
         self._count, self._donor = label(role="heading"), label(role="muted", wrap=True)
+        self._hint = loose_label(PICK_HINT)
         self._next = button("Next screen", state.next_screen, "primary")
         self._locks = {part: QCheckBox(f"Lock the {part}") for part in PARTS}
         self._takers = [button("Take the whole face", partial(self._take, None))]
@@ -35,9 +37,7 @@ class ChoosingView(QWidget):
             column(label("So far", "heading"), FaceView(state), self._donor, parts, self._takers[0])
         )
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("Lock the mouth Take") + 130)
-        foot = row(
-            self._count, loose_label(PICK_HINT), button("None is alike", self._skip), self._next
-        )
+        foot = row(self._count, self._hint, button("None is alike", self._skip), self._next)
         foot.setStretch(1, 1)
         self.setLayout(row(column(self.grid, foot), side))
         state.redrawn.connect(self._show)
@@ -47,7 +47,11 @@ class ChoosingView(QWidget):
         if not (shown := self._state.shown):
             return
         draft, picks = shown.step.draft, self._state.picks
-        self._count.setText(f"Round {len(draft.choices) + 1} of about {_USUAL_SCREENS}")
+        is_enough = (done := len(draft.choices)) >= _USUAL_SCREENS
+        self._count.setText(
+            f"Round {done + 1}" + ("" if is_enough else f" of about {_USUAL_SCREENS}")
+        )
+        self._hint.setText(_ENOUGH_HINT if is_enough else PICK_HINT)
         self._next.setEnabled(bool(picks))
         donor = (
             f"face {picks[-1] + 1}, the last one picked" if picks else "another face: pick it first"
@@ -58,7 +62,8 @@ class ChoosingView(QWidget):
         for taker in self._takers:
             taker.setEnabled(bool(picks))
 
-    def _lock(self, part: str, locked: bool) -> None:
+    def _lock(self, part: str, *_: object) -> None:
+        locked = self._locks[part].isChecked()
         self._state.do(partial(Composite.lock if locked else Composite.unlock, part=part))
 
     def _take(self, part: str | None, *_: object) -> None:

@@ -34,8 +34,7 @@ _FROZEN = (
     "It is frozen and filed under the case. Let the witness leave before you search: "
     "seeing candidates can spoil a later identification."
 )
-
-
+_NO_PICKS = "The witness has picked no face yet, so this is only the gallery's average face. "
 _NO_HAIR = "No hair was chosen, so a search leaves the hair out."
 
 
@@ -139,7 +138,11 @@ class CompositePage(QWidget):
 
     @Slot()
     def _ask_to_finish(self) -> None:
-        self.notice.warn(_FREEZING, "Finish and freeze", partial(self._do, Composite.finish))
+        if shown := self.state.shown:
+            draft = shown.step.draft
+            is_average = not (draft.choices or draft.locked or any(draft.face))
+            question = _NO_PICKS + _FREEZING if is_average else _FREEZING
+            self.notice.warn(question, "Finish and freeze", partial(self._do, Composite.finish))
 
     @Slot()
     def _close(self) -> None:

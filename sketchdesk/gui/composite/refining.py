@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Slot
-from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
+from PySide6.QtGui import QIcon, QImage, QPainter, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QListWidget,
@@ -23,6 +23,7 @@ from sketchdesk.gui.common.widgets import button, column, label, named, panel, r
 from sketchdesk.gui.composite.faces import FaceView
 from sketchdesk.gui.composite.state import CompositeState
 from sketchdesk.gui.jobs import Lane
+from sketchdesk.gui.theme import colour
 
 _ICON, _NOTCHES = QSize(84, 105), 20
 _MARK_HINTS = {
@@ -80,8 +81,11 @@ class _Styles(QListWidget):
 
     def _set_icon(self, at: int, image: QImage) -> None:
         icon, picture = QIcon(), QPixmap.fromImage(image)
-        for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):  # or the chosen one is tinted
-            icon.addPixmap(picture, mode)
+        icon.addPixmap(picture, QIcon.Mode.Normal)
+        with QPainter(framed := picture.copy()) as painter:
+            painter.setPen(QPen(colour("accent"), picture.width() / 12))
+            painter.drawRect(framed.rect())
+        icon.addPixmap(framed, QIcon.Mode.Selected)
         self.item(at).setIcon(icon)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QImage
 
+from sketchdesk.composites.publishing import enlarged
 from sketchdesk.core.composites import CompositeSummary, Step
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.pictures import to_image
@@ -84,7 +85,7 @@ class CompositeState(QObject):
                 composite.prepare(progress)
             change(composite)
             faces = composite.faces() if choosing and not composite.summary.finished else []
-            picture = to_image(composite.picture())
+            picture = to_image(enlarged(composite.picture()))
             return Shown(composite.summary, composite.step, picture, list(map(to_image, faces)))
 
         self._waiting += 1
@@ -113,7 +114,7 @@ class CompositeState(QObject):
                         self.try_out(**self._trying)
 
             self.session.jobs.start(
-                self, lambda _: to_image(composite.picture(**changes)), drawn,
+                self, lambda _: to_image(enlarged(composite.picture(**changes))), drawn,
                 failed=self.failed.emit, ended=self._end_drawing, lane=Lane.WRITE,
             )  # fmt: skip
 

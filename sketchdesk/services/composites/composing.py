@@ -108,10 +108,6 @@ class Composites:
             )
         return composite
 
-    def forget(self) -> None:
-        """Drop the model that is held in memory."""
-        self._latest = None
-
     def _admitted(self, filters: Filters, number: str) -> Filters:
         """No witness's time is spent on a composite that could not then be searched."""
         policy = read_policy(self._store)

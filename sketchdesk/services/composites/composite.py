@@ -154,7 +154,8 @@ class Composite:
         """Freeze it for good, and file it under its case. Returns it as a query image."""
         if not self.summary.finished:
             model = self.prepare()
-            baseline = model.heads(model.guarded(baseline_codes(len(self.draft.face))))
+            codes = model.guarded(baseline_codes(len(self.draft.face)))
+            baseline = model.heads(codes, described=False)
             self.freeze([*self._heads([self.draft.face], self.draft), *baseline], self.draft.looks)
         return self._tile(self._table.picture(self.key))
 

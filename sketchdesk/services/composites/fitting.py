@@ -1,7 +1,7 @@
 """Fit a face model to a sample of the gallery."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,8 @@ LEAST_PEOPLE, _LEAST_LEFT = 30, 25
 """With fewer, a blend is too near the people in it. A composite that was begun may lose a few."""
 _ENOUGH, _MOST = 160, 400
 """People who do not fit the description make up the first number. The second bounds the time."""
+_CONTRASTED = 30
+"""Of each group that does not fit it, so that a search can tell what the description adds."""
 _LOOKED_AT = 2000
 _KEPT = 0.8
 """The rest, the most turned, hidden or blurred photos, would smear the faces."""
@@ -56,7 +58,7 @@ class Fitted:
 
 
 def fit(store: Store, filters: Filters, progress: Progress) -> Fitted:
-    groups = _sitters(store, filters)
+    groups, mix = _sitters(store, filters)
     samples = _samples(store, list(groups), LEAST_PEOPLE, progress)
     photos = []
     for group in set(groups.values()):
@@ -68,7 +70,7 @@ def fit(store: Store, filters: Filters, progress: Progress) -> Fitted:
     kept = [samples[key] for key in photos]
     rows, kinds = _rows(kept, progress), np.array([groups[key] for key in photos])
     with one_blas_thread():
-        recipe = first_recipe(rows, np.array([one.pose for one in kept]), kinds)
+        recipe = first_recipe(rows, np.array([one.pose for one in kept]), kinds, mix)
         heads = FaceModel(rows, recipe).heads(probes_of(recipe))
         warm_up()
         templates = collect(_identity, heads, progress, "Finding what tells faces apart")
@@ -93,35 +95,48 @@ def _identity(head: Head) -> Vector:
     return main_model().template(*face)[HEADS[0].columns].astype(float)
 
 
-def _sitters(store: Store, filters: Filters) -> dict[int, int]:
-    """One photo of each person, with their group: 0 fits the description, 1 has its sex, 2 not."""
+def _sitters(store: Store, filters: Filters) -> tuple[dict[int, int], dict[int, float]]:
+    """One photo of each person, with their group; and each group's share of the gallery.
+
+    Group 0 fits the description, 1 has its sex, and 2 has not.
+    """
     with store.db.read():
         masks = [enrolled_mask(store.db)]
         if filters.in_words():
             masks[:0] = (select(store.db, one).allowed for one in (filters, Filters(filters.sex)))
         rng, keys = np.random.default_rng(0), []
         for pool in map(np.flatnonzero, masks):
-            keys += rng.choice(pool, min(len(pool), _LOOKED_AT), replace=False).tolist()
+            drawn = rng.choice(pool, min(len(pool), _LOOKED_AT), replace=False).tolist()
+            keys += drawn
         people = store.composites.sitters(keys)
     groups = {key: next(at for at, mask in enumerate(masks) if mask[key]) for key in keys}
     # A search keeps people of unknown sex, but they would put women among a man's faces.
     if filters.sex and sum(sex == filters.sex for _, sex in people.values()) >= LEAST_GROUP:
         groups |= {key: 2 for key in keys if people[key][1] != filters.sex}
     photos = {people[key][0]: key for key in sorted(groups, key=groups.__getitem__, reverse=True)}
-    chosen: dict[int, int] = {}
-    for key in _without_twins(store, sorted(photos.values(), key=groups.__getitem__)):
-        if len(chosen) >= (_ENOUGH if groups[key] else _MOST):
-            break
+    chosen, taken = dict[int, int](), Counter[int]()
+
+    def is_wanted(key: int) -> bool:
+        group = groups[key]
+        return len(chosen) < (_ENOUGH if group else _MOST) or taken[group] < _CONTRASTED
+
+    for key in _without_twins(store, sorted(photos.values(), key=groups.__getitem__), is_wanted):
         chosen[key] = groups[key]
-    return chosen
+        taken[groups[key]] += 1
+    everyone = Counter(groups[key] for key in drawn)  # the last draw was from the whole gallery
+    return chosen, {group: count / len(drawn) for group, count in everyone.items()}
 
 
-def _without_twins(store: Store, photos: list[int]) -> Iterator[int]:
+def _without_twins(
+    store: Store, photos: list[int], is_wanted: Callable[[int], bool]
+) -> Iterator[int]:
     """One person under many ids would otherwise make up much of every face."""
     model, kept = main_model(), list[int]()
     codes = store.templates(model).codes.read(np.array(photos, int)).astype(np.float32)
     plain, centred = unit_length(codes), unit_length(codes - codes.sum(axis=0) / (len(codes) or 1))
     for at, photo in enumerate(photos):
+        if not is_wanted(photo):
+            continue
         twins = centred[kept] @ centred[at] > _TWIN_COSINE
         if not (twins | (plain[kept] @ plain[at] > _PLAIN_TWIN_COSINE)).any():
             kept.append(at)

@@ -8,7 +8,10 @@ from PIL import Image
 from sketchdesk import Case, Filters, InputError, Policy, PolicyError, Workspace, open_tile
 from sketchdesk.composites.painting import CHOICES
 from sketchdesk.core.composites import FACE_SLIDERS
+from sketchdesk.imaging.decoding import decode, to_grey
 from sketchdesk.imaging.detection import find_faces
+from sketchdesk.matching.cca import unit_length
+from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.faces.probes import examine, tile_from_bytes
 from tests.crowd import crowd_workspace
 from tests.support import sql
@@ -46,15 +49,20 @@ def test_a_screen_is_eighteen_different_faces_that_a_seed_repeats(crowd):
     assert not np.array_equal(faces, crowd.compose().faces())
 
 
-def test_screens_move_towards_the_picks(crowd):
-    composite = crowd.compose(seed=2)
-    memory, distances = crowd.compose(seed=3).faces()[0], []
-    for _ in range(5):
-        gaps = [apart(face, memory) for face in composite.faces()]
-        distances.append(np.mean(gaps))
-        composite.choose(np.argsort(gaps)[:3])
-    assert distances[-1] < 0.9 * distances[0]
-    assert apart(composite.picture(), memory) < 0.6 * distances[0]
+def test_a_witness_who_picks_well_leads_the_search_to_the_person(crowd, sample):
+    def seen(pixels):
+        return unit_length(main_model().template(pixels, find_faces(pixels)[0].points) / 1.0)
+
+    ranks = []
+    for person in ("003", "012"):
+        memory = seen(to_grey(decode(sample.photo_of(person, 1).read_bytes())))
+        composite = crowd.compose(seed=2)
+        for _ in range(3):
+            composite.choose(np.argsort([-seen(face) @ memory for face in composite.faces()])[:3])
+        ranks.append(
+            [one.person for one in crowd.search(composite.finish()).candidates].index(person)
+        )
+    assert max(ranks) < 10
 
 
 @pytest.mark.parametrize("picks", [[], [18], [-1], [1, 1], ["1"], [1.5], range(18)])
@@ -89,7 +97,16 @@ def test_a_description_that_fits_one_person_does_not_show_their_face(own):
     rows = sql(own.folder, "SELECT shares FROM composite_shares")
     shares = np.array([np.frombuffer(row[0], "<f4") for row in rows])
     codes = np.array(composite.step.codes)
-    assert (shares @ np.vstack([np.ones(18), codes.T])).max() < 0.151
+    assert (shares[:, 1:] @ np.vstack([np.ones(18), codes.T])).max() < 0.151
+
+
+def test_the_description_counts_in_a_search_with_no_filters(crowd):
+    run = crowd.search(crowd.compose(filters=Filters(sex="M")).finish())
+    men, women = (
+        np.mean([one.rank for one in run.candidates if int(one.person) % 2 == odd])
+        for odd in (1, 0)
+    )
+    assert men < women - 6
 
 
 def test_every_slider_and_style_changes_the_face_and_trying_is_not_logged(crowd):
@@ -238,6 +255,6 @@ def test_an_expungement_takes_the_person_out_of_new_and_open_composites(own):
     own.compose()
     assert sql(own.folder, "SELECT * FROM composite_shares WHERE photo = ?", photo) == []
     assert own.composites.open(frozen.key).finish().data == picture
-    assert not own.verify().faults
+    assert own.verify().ok
     sql(own.folder, "UPDATE composite_steps SET picture = x'00' WHERE composite = ?", frozen.key)
-    assert "composite 2 or its log was changed" in str(own.verify().faults)
+    assert "composite 2 or its log was changed" in str(own.verify().problems)
