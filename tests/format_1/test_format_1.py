@@ -51,6 +51,11 @@ def test_people_runs_reviews_and_models_are_all_there(released):
             assert review.assessments[1].mark == "flagged"
             assert review.assessments[1].checklist == {"chin": "similar"}
         assert workspace.reviews.own(4, "Reyes").outcome == "no viable candidate"
+        sought = workspace.sought.of_run(2).key
+        (lead,) = workspace.reviews.leads(sought)
+        assert (lead.person, lead.state) == (EXPECTED["runs"]["2"][0][0], "agreed")
+        first = workspace.reviews.shortlist(sought, "Reyes")[0]
+        assert (first.person, first.assessment.mark) == (lead.person, "flagged")
         assert workspace.policy.require_second_review
         assert workspace.trainings.active().pairs == 8
         assert [one.reason for one in workspace.expungement.receipts()] == ["order 26-007"]

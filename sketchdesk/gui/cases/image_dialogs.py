@@ -70,7 +70,7 @@ class AddImageDialog(_OriginForm):
         self, parent: QWidget, session: Session, case: str, people: Sequence[Sought],
         faces: Sequence[FoundFace],
     ) -> None:  # fmt: skip
-        hint = "Under each face, choose whom it shows. Each person sought has their own shortlist."
+        hint = "Under each face, choose whom it shows."
         super().__init__(parent, session, "Add an image", hint, "Save")
         self._case, self._choices, line = case, list[tuple[Tile, QComboBox]](), row()
         for number, (tile, picture, key) in enumerate(faces, 1):

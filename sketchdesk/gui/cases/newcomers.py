@@ -32,7 +32,7 @@ class Newcomers(QWidget):
         self.button = button(action, self._run_again)
         self.button.setToolTip("Repeat the searches on today's gallery, to see who is new")
         self._table = RecordTable[_Row](
-            "Who is new", "Case", "Run", "Images", "Rank", "New on the list"
+            "Who is new", "Case", "Person sought", "Images", "Rank", "New on the list"
         )
         layout = column(
             row(button("Review", self._review, "primary"), self._summary, None), self._table
@@ -93,7 +93,8 @@ def _cells(found: _Row) -> tuple[str, ...]:
         outcome = str(one.rank), " · ".join(filter(None, (one.name, one.person)))
     else:
         outcome = "", f"Could not run: {rerun.error}" if rerun.error else "Nobody is new"
-    return rerun.case, str(_key(rerun)), _without_folders(rerun.title), *outcome
+    sought = rerun.run.sought if rerun.run else None
+    return rerun.case, sought or "", _without_folders(rerun.title), *outcome
 
 
 def _without_folders(names: str) -> str:

@@ -8,6 +8,7 @@ from sketchdesk.core.casework import Case, Sought
 from sketchdesk.core.reviews import Verdict
 from sketchdesk.services.casework.leads import is_by, standings
 from sketchdesk.services.casework.reviewers import Reviewers
+from sketchdesk.services.policy import read_policy
 from sketchdesk.store.folder import Store
 
 Step: TypeAlias = Literal["adjudication", "second review", "first review"]
@@ -90,7 +91,7 @@ def _status(
         outcome = "lead"
     given = [one for one in verdicts if not one.adjudication]
     judged = {
-        name: {run for one in given if is_by(one, name) for run in one.runs}
+        name: _judged(store, [one for one in given if is_by(one, name)], runs)
         for name in {one.reviewer for one in given}
     }
     judges = {tuple(sorted(name for name in judged if run in judged[name])) for run in runs}
@@ -107,3 +108,19 @@ def _status(
             view.verdict.reviewer for one in leads if one.state == "single" for view in one.opinions
         }
     return SoughtStatus(sought, step, outcome, tuple(sorted(done_by)), bool(runs))
+
+
+def _judged(store: Store, verdicts: Sequence[Verdict], runs: Set[int]) -> set[int]:
+    """Running a search again leaves nothing to review, unless it lists someone new."""
+    judged = {run for one in verdicts for run in one.runs}
+    if runs <= judged or read_policy(store).require_second_review:  # which wants every run
+        return judged
+    offered = {photo for one in verdicts for photo in one.offered}
+    rows = store.runs.rows("sought", verdicts[0].sought)
+    images = {one.hashes for one in rows if one.key in judged}
+    repeats = (one.key for one in rows if one.key in runs and one.hashes in images)
+    return judged | {
+        key
+        for key in repeats
+        if offered.issuperset(store.runs.listings("key", [key]).photos.tolist())
+    }

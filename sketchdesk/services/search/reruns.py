@@ -25,16 +25,17 @@ class Rerun:
 def run_again(
     store: Store, cases: Cases, searching: Searching, number: str | None, progress: Progress
 ) -> list[Rerun]:
-    """The latest run of each set of images, in one case or in every open one."""
+    """The latest run of each set of images, in one case, or of everyone still sought."""
     open_cases = (
         case.number for case in cases.all() if not case.closed and case.number != DEFAULT_CASE
     )
     numbers = [cases.get(number).number] if number else open_cases
+    solved = set() if number else {one.key for one in store.sought.filed() if one.identification}
     latest = [
         (one, run)
         for one in numbers
         for run in reversed(cases.runs(one))
-        if not (run.superseded or run.named)
+        if not (run.superseded or run.named or run.sought in solved)
     ]
     reruns = []
     for done, (case, summary) in enumerate(latest):

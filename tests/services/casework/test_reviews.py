@@ -85,6 +85,18 @@ def test_the_queue_leads_from_first_review_to_adjudication(case):
     assert case.leads() == {first: "rejected", second: "upheld"}
 
 
+def test_running_again_awaits_review_only_if_someone_is_new(case, workspace, sample):
+    for name in ("Ada", "Bo"):
+        case.verdict(name)
+    workspace.run_again()
+    assert case.reviews.queue() == []
+    workspace.enroll(sample.photo_of("007", 1))
+    workspace.run_again()
+    assert [one.awaits for one in case.reviews.queue()] == ["first review"]
+    workspace.sought.identify(case.sought, "007", "DNA")
+    assert (workspace.run_again(), len(workspace.run_again("C1"))) == ([], 1)
+
+
 def test_the_policy_covers_a_lead_on_a_superseded_run(case, workspace, tmp_path):
     workspace.policy = Policy(require_second_review=True)
     case.verdict("Ada", case.id_at(10))
