@@ -15,6 +15,7 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError, WorkspaceError
+from sketchdesk.store.pages import MOST_PAGES, blank_unused_space
 
 DAMAGED = "is damaged: restore the workspace from a backup"
 LISTED = "(SELECT value FROM json_each(?))"
@@ -130,14 +131,27 @@ class Database:
         return [line for line in self.column("PRAGMA integrity_check") if line != "ok"]
 
     def scrub(self) -> None:
-        """Rewrite the file and empty the log, so that no deleted byte lingers in either."""
-        self.run("VACUUM")
+        """Empty the log and blank the file's unused space, so that no deleted byte lingers."""
         deadline = time.monotonic() + _WAIT_SECONDS
-        # SQLite waits for readers, but gives up at once if another program is checkpointing.
-        while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            if time.monotonic() > deadline:
-                raise WorkspaceError("another program is still reading the workspace: close it")
-            time.sleep(0.05)
+        if self.value("PRAGMA page_count") >= MOST_PAGES:
+            self.run("VACUUM")
+        # A connection of its own, whose cache could not bring the old bytes back.
+        with closing(Database(self.path)) as own:
+            # SQLite waits for readers, but gives up at once if another program is checkpointing.
+            while own.value("PRAGMA wal_checkpoint(TRUNCATE)") or not own._blank_if_log_is_empty():
+                if time.monotonic() > deadline:
+                    raise WorkspaceError("another program is still reading the workspace: close it")
+                time.sleep(0.05)
+
+    def _blank_if_log_is_empty(self) -> bool:
+        with self.write():
+            if Path(f"{self.path}-wal").stat().st_size:
+                return False
+            if self.value("PRAGMA page_count") < MOST_PAGES:
+                blank_unused_space(self.path.absolute(), self.value("PRAGMA page_size"))
+            # Any commit makes the other connections drop the pages that they have cached.
+            self.run(f"PRAGMA user_version = {self.value('PRAGMA user_version')}")
+        return True
 
     def copy_to(self, path: Path) -> None:
         self.run("VACUUM INTO CAST(? AS TEXT)", os.fsencode(path))

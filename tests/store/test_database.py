@@ -1,13 +1,16 @@
 import os
 import stat
+import struct
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from sketchdesk import InputError, Workspace, WorkspaceError
 from sketchdesk.store.migrations import open_database
+from tests.leftovers import everything_in
 from tests.support import finished, python, sql
 
 
@@ -53,6 +56,26 @@ def test_threads_lose_no_update(db):
 def test_values_that_sqlite_cannot_hold_are_input_errors(db, value, cause):
     with pytest.raises(InputError, match=cause):
         db.value("SELECT ?", value)
+
+
+def test_a_scrub_blanks_what_moved_rows_left_in_any_page(db):
+    with db.write():
+        for number in np.random.default_rng(0).permutation(2000).tolist():
+            db.set(f"{number:04}", "kept" * (number % 700))
+    places = db.column("SELECT pgoffset FROM dbstat WHERE pagetype != 'overflow' AND pageno > 1")
+    db.close()
+    data = bytearray(db.path.read_bytes())
+    for page in places:  # just below the cells, where SQLite leaves such copies
+        cells, end = struct.unpack_from(">HH", data, page + 3)
+        if end - 2 * cells > 20:
+            data[page + end - 6 : page + end] = b"<gone>"
+    db.path.write_bytes(data)
+    before = db.rows("SELECT * FROM settings")
+    assert everything_in(db.path.parent).count(b"<gone>") > 100
+    db.scrub()
+    assert (db.rows("SELECT * FROM settings"), db.faults()) == (before, [])
+    db.run("UPDATE settings SET value = upper(value)")  # these pages were cached before
+    assert b"<gone>" not in everything_in(db.path.parent)
 
 
 def test_sorting_and_scrubbing_leave_the_temporary_folder_alone(tmp_path):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import PureWindowsPath
 
+import msgspec
+
 from sketchdesk.core.identity import words_of
 from sketchdesk.core.receipts import Erasure, Mention
 from sketchdesk.core.serialisation import to_json
@@ -11,6 +13,7 @@ from sketchdesk.core.words import counted
 from sketchdesk.store.admin.mentions import Mentions, file_name
 from sketchdesk.store.admin.outputs import Contents
 from sketchdesk.store.admin.redaction import Redactor
+from sketchdesk.store.admin.sifting import rows_holding
 from sketchdesk.store.casework.erasure import SEAL_ACTIONS, erase_casework, rewrite_texts
 from sketchdesk.store.database import LISTED, Row
 from sketchdesk.store.folder import Store
@@ -35,9 +38,7 @@ class Eraser:
         store, person, redactor = self._store, self._person, self.redactor
         runs = erase_casework(store, person.people, self._photos, person.pictures)
         holdings.erase(self._db, person.people, self._photos)
-        mentioned = rewrite_texts(
-            store, redactor.prose, redactor.of_others, redactor.mentions.may_be_in
-        )
+        mentioned = rewrite_texts(store, redactor.prose, redactor.of_others, self._may_be_in_run)
         store.composites.erase(self._photos)
         store.composites.rewrite_texts(partial(redactor.prose, "the details of a composite"))
         self._redact_imports()
@@ -110,12 +111,22 @@ class Eraser:
             )
         )
 
-    def _candidates(self, table: str, text: str, *, names_only: bool = False) -> list[Row]:
-        """The rows whose `text` may hold a mention."""
-        condition, values = self.redactor.condition(text, names_only=names_only)
-        query = f"SELECT {text}, rowid AS row_key, * FROM {table} WHERE {condition}"
-        may_be_in = self.redactor.mentions.may_be_in
-        return [row for row in self._db.stream(query, *values) if may_be_in(row[0])]
+    def _candidates(
+        self, table: str, text: str, where: str = "TRUE", *, names_only: bool = False
+    ) -> list[Row]:
+        """The rows whose `text` may hold a mention; or else a certain one of their name or id."""
+        mentions = self.redactor.mentions
+        fragments = mentions.certain_fragments if names_only else mentions.fragments
+        test = mentions.may_be_certain_in if names_only else mentions.may_be_in
+        return [
+            row for row in rows_holding(self._db, table, text, fragments, where) if test(row[0])
+        ]
+
+    def _may_be_in_run(self, record: str) -> bool:
+        """Of the candidates, who are other people, only a certain mention counts."""
+        mentions = self.redactor.mentions
+        query = msgspec.json.decode(record, type=dict[str, msgspec.Raw]).get("query", b"")
+        return mentions.may_be_in(str(query, "utf-8")) or mentions.may_be_certain_in(record)
 
     def _set(self, table: str, row: Row, **values: str | None) -> None:
         for column, value in values.items():
@@ -194,9 +205,9 @@ class Eraser:
             )
         )
         # Nearly all of a large log is about single photos, and holds no other photo's path or hash.
-        about = "(SELECT number AS rowid, * FROM audit WHERE coalesce(person, photo) IS {} NULL)"
-        rows = self._candidates(about.format("NOT"), "text", names_only=True)
-        rows += self._candidates(about.format(""), "text")
+        about = "coalesce(person, photo) IS {} NULL"
+        rows = self._candidates("audit", "text", about.format("NOT"), names_only=True)
+        rows += self._candidates("audit", "text", about.format(""))
         copies = []
         for row in rows:
             if row["number"] in theirs or row["action"] in _SEALS:

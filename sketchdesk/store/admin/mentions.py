@@ -11,7 +11,9 @@ from pathlib import PureWindowsPath
 _UNSPACED = "\u2e80-\ud7af"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _WORD = re.compile(r"[^\W_]+")
-_NAME_GAP = r"[\W_]{0,3}"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NAME_GAP, _MOST_GAP = r"[\W_]{0,3}", 18
+"""Between a name's words; and the most signs that JSON takes to spell that."""
 _WHOLE_NUMBER = r"(?<!\d[-./:,]){}(?![-./:,]\d| \(\d+\))"
 """Not the 2026 of 2026-12-01."""
 _WHOLE_ID = r"{}(?![-.]\d| \(\d+\))"
@@ -29,9 +31,11 @@ def _bare(sign: str) -> str:
     return parts[0] if all(map(unicodedata.combining, parts[1:])) else sign
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Without accents, and with every sign where it is in the text's composed form."""
-    return text if text.isascii() else "".join(map(_bare, unicodedata.normalize("NFC", text)))
+    if text.isascii():
+        return text
+    return _NOT_ASCII.sub(lambda sign: _bare(sign[0]), unicodedata.normalize("NFC", text))
 
 
 def file_name(path: str) -> str:
@@ -75,6 +79,15 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"{apart}(?:{choices}){apart}", re.IGNORECASE)
 
 
+def _longest(words: frozenset[str]) -> str:
+    return max(sorted(words), key=len)
+
+
+def _readings(text: str) -> str:
+    text = folded(text).lower()
+    return text + "\n" + text.replace("\\\\", "\\") if "\\" in text else text
+
+
 @dataclass(frozen=True)
 class Span:
     start: int
@@ -100,8 +113,9 @@ class Mentions:
     ) -> None:
         names, ids, exact, doubtful_names = set(names), set(ids), set(exact), set(doubtful_names)
         # A path that is only the end of a longer one names another file.
-        certain = [rf"(?<![\\/]){re.escape(_folded(text))}" for text in exact]
+        certain = [rf"(?<![\\/]){re.escape(folded(text))}" for text in exact]
         doubtful: list[str] = []
+        self._certain_words: set[frozenset[str]] = set()
         for code in ids:
             # An id from a file's name may be the person's name, or words such as "booking photo".
             in_id = " ".join(re.findall(r"[^\W\d_]+", file_name(code)))
@@ -109,36 +123,51 @@ class Mentions:
                 (doubtful_names if in_id.islower() else names).add(in_id)
             is_certain = _is_distinctive(code) and not is_shared(code)
             pattern = (_WHOLE_NUMBER if code.isdigit() else _WHOLE_ID).format(
-                re.escape(_folded(code))
+                re.escape(folded(code))
             )
             (certain if is_certain else doubtful).append(pattern)
+            if is_certain:
+                self._certain_words.add(frozenset([folded(code).lower()]))
         for name in names | doubtful_names:
-            for words in _spellings(_folded(name)):
+            for words in _spellings(folded(name)):
                 spelled = " ".join(words)
                 is_certain = name in names and _is_whole_name(spelled) and not is_shared(spelled)
                 (certain if is_certain else doubtful).append(_NAME_GAP.join(words))
+                if is_certain:
+                    self._certain_words.add(frozenset(map(str.lower, words)))
                 doubtful += [
                     word
                     for word in words
                     if len(word) > 1 and not word.isdigit() and word.lower() not in _PARTICLES
                 ]
         self._certain, self._doubtful = _any_of(certain), _any_of(doubtful)
-        words = _WORD.findall(_folded(" ".join(names | doubtful_names)).lower())
-        self.name_fragments = {word for word in words if len(word) > 1}
-        self.name_fragments |= {_folded(code).lower() for code in ids}
-        self.fragments = self.name_fragments | {_folded(text).lower() for text in exact}
+        words = _WORD.findall(folded(" ".join(names | doubtful_names)).lower())
+        self._exact = {folded(text).lower() for text in exact}
+        self.fragments = {word for word in words if len(word) > 1} | self._exact
+        self.fragments |= {folded(code).lower() for code in ids}
         """Text that holds none of these, whatever its letter case and accents, holds no mention."""
+        self.certain_fragments = {_longest(words) for words in self._certain_words}
+        """Likewise for a certain mention of their name or id."""
 
     def may_be_in(self, text: str) -> bool:
         """A quick test, also of JSON."""
-        text = _folded(text).lower()
-        readings = text + "\n" + text.replace("\\\\", "\\")
+        readings = _readings(text)
         return any(fragment in readings for fragment in self.fragments)
+
+    def may_be_certain_in(self, text: str) -> bool:
+        """Likewise. A common name's words must be close together, as a long text has them all."""
+        readings = _readings(text)
+        for words in self._certain_words:
+            at, longest, reach = -1, _longest(words), sum(len(one) + _MOST_GAP for one in words)
+            while (at := readings.find(longest, at + 1)) >= 0:
+                if all(word in readings[max(at - reach, 0) : at + reach] for word in words):
+                    return True
+        return any(text in readings for text in self._exact)
 
     def spans(self, text: str) -> list[Span]:
         """In order, by their places in the text's composed form (NFC)."""
         # In JSON, a name at the start of a line follows the letter n.
-        readings = {_folded(text), re.sub(r"\\[nrt]", "  ", _folded(text))}
+        readings = {folded(text), re.sub(r"\\[nrt]", "  ", folded(text))}
         spans: list[Span] = []
         for pattern in (self._certain, self._doubtful):
             for found in (one for reading in sorted(readings) for one in pattern.finditer(reading)):

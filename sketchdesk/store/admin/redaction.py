@@ -11,8 +11,6 @@ from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.admin.mentions import Mentions
 
 _CONTEXT_SIGNS = 30
-_MOST_PATTERNS = 200
-"""Beyond this many, asking SQLite to look for each is slower than reading every row."""
 
 
 class Redactor:
@@ -47,23 +45,6 @@ class Redactor:
 
         value = json.loads(text)
         return text if (new := redacted(value)) == value else to_json(new)
-
-    def condition(self, column: str, *, names_only: bool = False) -> tuple[str, list[str]]:
-        """SQL that passes over most rows that hold no mention, with its values."""
-        fragments = self.mentions.name_fragments if names_only else self.mentions.fragments
-        if len(fragments) > _MOST_PATTERNS:
-            return f"{column} IS NOT NULL", []
-        patterns = [
-            "%" + one.replace("\\", "%") + "%"  # JSON doubles a backslash
-            for one in sorted(fragments)
-            if one.isascii() and not any(part in one for part in fragments - {one})
-        ]
-        # LIKE knows no accents, so any text that is not ASCII is read.
-        tests = [
-            f"length({column}) < octet_length({column})",
-            *[f"{column} LIKE ?"] * len(patterns),
-        ]
-        return f"({' OR '.join(tests)})", patterns
 
     def _redact(self, place: str, text: str, may_be_meant: Callable[[str], bool]) -> str:
         if not self.mentions.may_be_in(text):

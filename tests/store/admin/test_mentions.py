@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from sketchdesk.store.admin.mentions import Mentions
 from sketchdesk.store.admin.redaction import Redactor
+from sketchdesk.store.admin.sifting import rows_holding
 from sketchdesk.store.database import Database
 
 
@@ -27,9 +28,14 @@ def test_a_person_is_found_however_they_are_written(written, tmp_path):
     assert one.prose("", f"Zoë saw {written}.png") == "Zoë saw [removed].png"
     stored = json.dumps(f"seen:\n{written}", ensure_ascii=False)
     assert one.json("", stored) == json.dumps("seen:\n[removed]")
-    condition, values = one.condition("text")
-    query = f"SELECT count(*) FROM (SELECT ? AS text UNION SELECT 'nobody') WHERE {condition}"
-    assert Database(tmp_path / "db").value(query, stored, *values) == 1
+    assert one.mentions.may_be_certain_in(stored)
+    db = Database(tmp_path / "db")
+    db.run("CREATE TABLE notes (text TEXT)")
+    for key, text in ((2, None), (3, "Zoë"), (7, stored), (8, "nobody"), (5000, stored)):
+        db.insert("notes", rowid=key, text=text)
+    is_path = written.endswith(".jpg")
+    for fragments in (one.mentions.fragments, *[one.mentions.certain_fragments] * (not is_path)):
+        assert [row[1] for row in rows_holding(db, "notes", "text", fragments)] == [7, 5000]
 
 
 def test_a_name_without_spaces_around_it():
