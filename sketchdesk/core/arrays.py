@@ -1,5 +1,8 @@
 """Names for the array shapes that pass between layers."""
 
+import weakref
+from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -12,3 +15,20 @@ Points: TypeAlias = NDArray[Any]
 
 Vector: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = NDArray[Any]
+
+
+def once_per_picture(derive: Callable[[Pixels], Pixels]) -> Callable[[Pixels], Pixels]:
+    """Keep the new picture made from a read-only one, as long as that lives. It is read-only too."""
+    made: dict[int, Pixels] = {}
+
+    @wraps(derive)
+    def derived(picture: Pixels) -> Pixels:
+        if picture.flags.writeable:
+            return derive(picture)
+        if (result := made.get(id(picture))) is None:
+            result = made[id(picture)] = derive(picture)
+            result.flags.writeable = False
+            weakref.finalize(picture, made.pop, id(picture), None)
+        return result
+
+    return derived

@@ -1,11 +1,12 @@
 """Warp a face so that its eyes and mouth land on fixed places."""
 
 from dataclasses import dataclass
+from math import hypot
 
 import cv2
 import numpy as np
 
-from sketchdesk.core.arrays import Matrix, Pixels, Points
+from sketchdesk.core.arrays import Matrix, Pixels, Points, once_per_picture
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ HEAD = Frame(136, 160, 42, 68, 46)
 BLANK = 128
 """The grey that people see where there is no picture, or where it does not count."""
 
+_AS_COMPLEX = np.array([1, 1j])
 _HALF_WIDTH, _HALF_HEIGHT = 0.6, 1.55
 """The slimness of 160 faces lay between 0.76 and 1.12. These are beyond that, and within reach
 of all of them at half their width or height."""
@@ -62,23 +64,29 @@ def affine_between(source: Points, target: Points) -> Matrix:
 
 def similarity_between(source: Points, target: Points) -> Matrix:
     """The least-squares turn, scale and shift from source to target, as a 2x3 map."""
-    here, there = source @ (1, 1j), target @ (1, 1j)
-    centred = here - here.mean()
+    here, there = source @ _AS_COMPLEX, target @ _AS_COMPLEX
+    centre = here.sum() / len(here)
+    centred = here - centre
     turn = np.vdot(centred, there) / np.vdot(centred, centred)
-    shift = there.mean() - turn * here.mean()
+    shift = there.sum() / len(there) - turn * centre
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
 def face_size(points: Points) -> float:
     """A length near the eye gap of a frontal face that hardly changes when the head turns."""
-    left, right, mouth = points[:3]
-    return float(np.hypot(*(right - left)) + np.hypot(*(mouth - (left + right) / 2))) / 2.1
+    return sum(_gap_and_drop(points)) / 2.1
 
 
 def slimness(points: Points) -> float:
     """The eye gap over the drop from the eyes to the mouth: about 0.95."""
-    left, right, mouth = points[:3]
-    return float(np.hypot(*(right - left)) / np.hypot(*(mouth - (left + right) / 2)))
+    gap, drop = _gap_and_drop(points)
+    return gap / max(drop, 1e-9)
+
+
+def _gap_and_drop(points: Points) -> tuple[float, float]:
+    (left_x, left_y), (right_x, right_y), (mouth_x, mouth_y) = points[:3].tolist()
+    drop = hypot(mouth_x - (left_x + right_x) / 2, mouth_y - (left_y + right_y) / 2)
+    return hypot(right_x - left_x, right_y - left_y), drop
 
 
 def stretch_of(points: Points) -> tuple[int, int]:
@@ -104,11 +112,16 @@ def warp(image: Pixels, matrix: Matrix, size: tuple[int, int]) -> Pixels:
     """Apply a 2x3 map. The source is blurred before it shrinks, or pencil lines would alias."""
     scale = abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]) ** 0.5
     while scale < 0.4:
-        image = cv2.pyrDown(image)
+        image = _halved(image)
         matrix, scale = matrix * (2, 2, 1), scale * 2
     if scale < 0.85:
         image = cv2.GaussianBlur(image, (5, 5), 0.5 * (1 / scale**2 - 1) ** 0.5)
     return cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+@once_per_picture
+def _halved(image: Pixels) -> Pixels:
+    return cv2.pyrDown(image)
 
 
 def upright(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
@@ -123,7 +136,8 @@ def as_compared(image: Pixels, points: Points, frame: Frame = HEAD) -> Pixels:
 
 def _to_look_at(image: Pixels, matrix: Matrix, frame: Frame) -> Pixels:
     face = warp(image, matrix, (frame.width, frame.height))
-    face[_covered_by(image.shape, matrix, frame) == 0] = BLANK
+    if not (covered := _covered_by(image.shape, matrix, frame)).all():
+        face[covered == 0] = BLANK
     return face
 
 

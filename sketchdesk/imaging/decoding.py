@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 
-from sketchdesk.core.arrays import Pixels
+from sketchdesk.core.arrays import Pixels, once_per_picture
 from sketchdesk.core.errors import InputError
 
 LONG_SIDE = 2000
@@ -63,7 +63,7 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes, page: int = 0) -> Pixels:
-    """(H, W) if the file is grey, else (H, W, 3) RGB; at most LONG_SIDE pixels each way."""
+    """(H, W) if the file is grey, else (H, W, 3) RGB; at most LONG_SIDE each way. Read-only."""
     check_size(len(data))
     kind = image_format(data)
     if kind is None:
@@ -115,7 +115,12 @@ def page_numbers(data: bytes) -> list[int]:
 
 
 def to_grey(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return pixels if pixels.ndim == 2 else _without_colour(pixels)
+
+
+@once_per_picture
+def _without_colour(pixels: Pixels) -> Pixels:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 @contextmanager
@@ -196,7 +201,7 @@ def _pixels_of(image: Image.Image, data: bytes, page: int) -> Pixels:
     size = _fitted((image.width, round(image.height * stretch)), LONG_SIDE)
     if size != image.size:
         image = image.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
-    return np.array(image if turn is None else image.transpose(turn))
+    return np.asarray(image if turn is None else image.transpose(turn))
 
 
 def _jpeg_without_end(image: Image.Image, data: bytes) -> Pixels:

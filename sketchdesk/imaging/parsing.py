@@ -74,12 +74,18 @@ class ParsedFace:
 def parse_face(pixels: Pixels, points: Points) -> ParsedFace:
     """`points` are the eyes and the mouth."""
     within = inside(pixels.shape, points)
-    batch = parser_input(to_grey(align(pixels, points)), within)[None]
-    aligned, chances = (output[0] for output in shipped_network("parser")(batch)[:2])
-    parts = _parts(chances)
+    aligned, chances = _parsed(to_grey(align(pixels, points)), within)
+    parts = _likeliest(chances[:FIRST_HIDING])
+    if (hidden := _hidden(chances)).any():
+        parts[hidden] = _likeliest(chances[FIRST_HIDING:])[hidden] + FIRST_HIDING
     parts[within == 0] = Part.OUTSIDE
     aligned = aligned.astype(float)
     return ParsedFace(aligned, transform(affine_between(HEAD.anchors, points), aligned), parts)
+
+
+def visible_in(crop: Pixels, within: Matrix) -> Matrix:
+    """`ParsedFace.visible` alone, from a grey HEAD crop and where it is `inside` its picture."""
+    return within * ~_hidden(_parsed(crop, within)[1])
 
 
 @cache
@@ -96,20 +102,23 @@ def parser_input(crop: Pixels, within: Matrix) -> Matrix:
     return np.stack([(small - mean) / (spread + 4) * real, real])
 
 
-def _parts(chances: Matrix) -> Pixels:
-    """The likeliest part at each pixel, but nothing is hidden on a doubt."""
+def _parsed(crop: Pixels, within: Matrix) -> tuple[Points, Matrix]:
+    """The landmarks, and each part's chance in each cell."""
+    aligned, chances, _ = shipped_network("parser")(parser_input(crop, within)[None])
+    return aligned[0], chances[0]
+
+
+def _hidden(chances: Matrix) -> Matrix:
+    """Nothing is hidden on a doubt."""
     hiding = chances[FIRST_HIDING:].sum(axis=0)
+    if np.count_nonzero(hiding > _SURE) < _LEAST_SURE_CELLS:
+        return np.zeros((HEAD.height, HEAD.width), bool)
     count, patches = cv2.connectedComponents((hiding > _LIKELY).astype(np.uint8))
     sure = np.bincount(patches[hiding > _SURE], minlength=count) >= _LEAST_SURE_CELLS
     hiding[(patches > 0) & ~sure[patches]] = 0
-    size = (HEAD.width, HEAD.height)
-    parts = _likeliest(chances[:FIRST_HIDING], size)
-    if sure.any():
-        hidden = cv2.resize(hiding, size) > _LIKELY
-        parts[hidden] = _likeliest(chances[FIRST_HIDING:], size)[hidden] + FIRST_HIDING
-    return parts
+    return cv2.resize(hiding, (HEAD.width, HEAD.height)) > _LIKELY
 
 
-def _likeliest(chances: Matrix, size: tuple[int, int]) -> Pixels:
-    large = np.stack([cv2.resize(one, size).ravel() for one in chances])
-    return cv2.reduceArgMax(large, 0).reshape(size[::-1]).astype(np.uint8)
+def _likeliest(chances: Matrix) -> Pixels:
+    large = np.stack([cv2.resize(one, (HEAD.width, HEAD.height)).ravel() for one in chances])
+    return cv2.reduceArgMax(large, 0).reshape(HEAD.height, HEAD.width).astype(np.uint8)
