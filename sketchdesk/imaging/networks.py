@@ -15,14 +15,14 @@ from sketchdesk.core.weights import shipped
 class Network:
     """One thread per call, and safe to call from many: callers spread images over the cores."""
 
-    def __init__(self, weights: bytes, name: str) -> None:
+    def __init__(self, weights: bytes, name: str, *, may_overflow: bool = True) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # On x86 without VNNI, which came with Ice Lake, the fast 8-bit sums would overflow.
-        if not numkong.get_capabilities()["icelake"]:
+        if may_overflow and not numkong.get_capabilities()["icelake"]:
             options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4
         self._name = name
@@ -35,8 +35,9 @@ class Network:
             raise ModelError(f"the model {name} is damaged or not ONNX: {error}") from error
 
     def __call__(self, batch: Matrix) -> list[Matrix]:
+        feed = {self._input: np.ascontiguousarray(batch, np.float32)}
         try:
-            outputs: list[Matrix] = self._session.run(None, {self._input: batch.astype(np.float32)})
+            outputs: list[Matrix] = self._session.run(None, feed)
         except Exception as error:
             raise ModelError(f"the model {self._name} failed to run: {error}") from error
         return outputs
@@ -44,4 +45,5 @@ class Network:
 
 @cache
 def shipped_network(name: str) -> Network:
-    return Network(shipped(f"{name}.onnx"), name)
+    """Its weights have 7 bits at most, so they need no guard against overflow."""
+    return Network(shipped(f"{name}.onnx"), name, may_overflow=False)

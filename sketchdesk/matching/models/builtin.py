@@ -18,10 +18,10 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.queries import Kind
 from sketchdesk.core.weights import fingerprint, shipped
-from sketchdesk.imaging.alignment import align
+from sketchdesk.imaging.alignment import align, inside
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import shipped_network
-from sketchdesk.imaging.parsing import parse_face
+from sketchdesk.imaging.parsing import visible_in
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.features.cells import (
@@ -194,9 +194,9 @@ class BuiltIn:
         self._parts: WeakKeyDictionary[Probe, Matrix] = WeakKeyDictionary()
 
     def template(self, pixels: Pixels, points: Points) -> Vector:
-        grey = to_grey(pixels)
-        keep = parse_face(grey, points).visible
-        return template_of(cells_of(align(grey, points), keep), cell_means(keep))
+        crop = align(to_grey(pixels), points)
+        keep = visible_in(crop, inside(pixels.shape, points))
+        return template_of(cells_of(crop, keep), cell_means(keep))
 
     def probe_template(self, probe: Probe) -> Vector:
         return np.append(self.parts(probe).sum(axis=0), _FULLY_VISIBLE * probe.shares.sum(axis=0))

@@ -71,7 +71,7 @@ def test_an_expungement_on_a_full_disk_has_a_receipt_or_changes_nothing(
         if people == 24:
             fails_for_space(lambda: workspace.expunge("007", "order"))
         else:
-            assert "full" in workspace.expunge("007", "order").unfinished
+            assert workspace.expunge("007", "order").unfinished is None
             Workspace(volume / "w").close()
     (volume / ".filler").unlink()
     with Workspace(volume / "w") as workspace:
