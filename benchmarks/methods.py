@@ -10,7 +10,7 @@ import shutil
 import time
 
 from benchmarks.common import command, images, options, show
-from sketchdesk import Workspace
+from benchmarks.speed import usual_workspace
 
 SEARCHES = 40
 
@@ -25,12 +25,7 @@ def timed(*arguments):
 
 def main():
     args = options(__doc__)
-    folder, test = args.work / "methods", args.data / "cufsf/test"
-    with Workspace(folder) as workspace:
-        if not workspace.gallery.totals().photos:
-            workspace.enroll(args.data / "lfw", test / "photos", link=True)
-        workspace.maintain()
-        show("photos", workspace.gallery.totals().photos)
+    folder, test = usual_workspace(args), args.data / "cufsf/test"
     shutil.rmtree(folder / "ensembles", ignore_errors=True)
     sketches = images(test / "sketches")
     first, others = sketches[:SEARCHES], sketches[SEARCHES : 2 * SEARCHES]

@@ -1,4 +1,4 @@
-"""The peer: face_recognition's pipeline with its defaults, on a dlib built with BLAS.
+"""The peer: face_recognition's pipeline on a dlib built with BLAS.
 
 It lives in an environment of its own, whose interpreter `Peer` takes:
 
@@ -29,6 +29,10 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 @dataclass(frozen=True)
 class Peer:
     python: Path
+    upsamplings: int = 1
+    """Its default finds the most faces. Without it, it finds mugshots four times as fast."""
+    reduction: int = 1
+    """A JPEG is decoded at 1/2, 1/4 or 1/8 of its size."""
 
     def encode(self, paths: Sequence[Path]) -> tuple[Matrix, float]:
         """Each file's largest face as 128 numbers (NaN for none), and the wall seconds.
@@ -46,8 +50,9 @@ class Peer:
             return self._run("search", probe_paths, file)
 
     def _run(self, task: str, paths: Sequence[Path], encodings: Path) -> list[float]:
+        numbers = cores(), self.upsamplings, self.reduction
         done = subprocess.run(
-            [self.python, _WORKER, task, encodings, str(cores())],
+            [self.python, _WORKER, task, encodings, *map(str, numbers)],
             input=json.dumps([str(path) for path in paths]),
             stdout=subprocess.PIPE,
             text=True,

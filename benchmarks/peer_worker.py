@@ -1,6 +1,7 @@
 """The half of `peer` that runs under the peer's interpreter, where SketchDesk is not installed.
 
-Arguments: the task, an encodings file, a process count. Paths come in and seconds go out as JSON.
+Arguments: the task, an encodings file, a process count, the upsamplings and the JPEG reduction.
+Paths come in and seconds go out as JSON.
 """
 
 import json
@@ -11,17 +12,21 @@ from time import perf_counter
 import face_recognition  # type: ignore[import-not-found]
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 _LENGTH = 128
 _WARM_UP_SECONDS = 300
+PROCESSES, UPSAMPLINGS, REDUCTION = map(int, sys.argv[3:])
 
 
 def largest_face(path: str) -> NDArray[np.float64]:
     try:
-        image = face_recognition.load_image_file(path)
+        with Image.open(path) as file:
+            file.draft("RGB", (file.width // REDUCTION, file.height // REDUCTION))
+            image = np.array(file if file.mode == "RGB" else file.convert("RGB"))
     except OSError:
         return np.full(_LENGTH, np.nan)
-    boxes = face_recognition.face_locations(image)
+    boxes = face_recognition.face_locations(image, UPSAMPLINGS)
     if not boxes:
         return np.full(_LENGTH, np.nan)
     largest = max(boxes, key=lambda box: (box[2] - box[0]) * (box[1] - box[3]))
@@ -57,10 +62,10 @@ def time_search(path: str, gallery: NDArray[np.float64]) -> float:
 
 
 def main() -> None:
-    task, file, processes = sys.argv[1:]
+    task, file = sys.argv[1:3]
     paths = json.load(sys.stdin)
     if task == "encode":
-        seconds = [time_enrolment(paths, file, int(processes))]
+        seconds = [time_enrolment(paths, file, PROCESSES)]
     else:
         gallery = np.load(file)
         warm_up()

@@ -18,7 +18,7 @@ Matrix: TypeAlias = NDArray[Any]
 
 
 def once_per_picture(derive: Callable[[Pixels], Pixels]) -> Callable[[Pixels], Pixels]:
-    """Keep the new picture made from a read-only one, as long as that lives. It is read-only too."""
+    """Keep the picture made from a read-only one, as long as that lives. It is read-only too."""
     made: dict[int, Pixels] = {}
 
     @wraps(derive)
