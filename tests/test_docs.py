@@ -19,7 +19,11 @@ BEFORE = {
     "correcting.md": ENROLLED,
     "video.md": ENROLLED,
     "administration.md": ENROLLED,
-    "exports.md": ENROLLED + ["search sketch.png --case 24/117"] * 6,
+    "exports.md": [
+        *ENROLLED,
+        "search sketch.png --case 24/117",
+        "review 1 --reviewer A --flag 1 --verdict lead",
+    ],
 }
 
 

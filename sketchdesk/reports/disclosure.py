@@ -66,7 +66,6 @@ def _members(dossier: Dossier) -> Iterator[tuple[str, bytes]]:
         gone = f"the original of {counted(len(missing), 'picture')}, listed in README.txt"
         dossier = replace(dossier, left_out=(*dossier.left_out, gone))
     yield "README.txt", _readme(dossier, missing).encode(errors="backslashreplace")
-    yield "report.pdf", _written(partial(report.write, dossier))
     yield "candidates.csv", _written(partial(tabular.write, dossier))
     yield "case.json", json_bytes(dossier.case)
     yield "sought.json", json_bytes(sought_records(dossier))
@@ -75,6 +74,8 @@ def _members(dossier: Dossier) -> Iterator[tuple[str, bytes]]:
     for log in dossier.composites:
         yield from _composite_members(log)
     yield from _run_members(dossier)
+    # Last, since Typst keeps its memory, and a large image would add to it.
+    yield "report.pdf", _written(partial(report.write, dossier))
 
 
 def _readme(dossier: Dossier, missing: list[str]) -> str:

@@ -28,8 +28,9 @@ def summary(record: SoughtRecord) -> str:
         for one in record.leads
         if one.lead.state == "disputed"
     ]
-    if record.other_leads:
-        sentences.append("A lead was recorded on a list that is not in this export.")
+    is_gone = not record.leads and any(one.outcome == "lead" for one in record.verdicts)
+    if record.other_leads or is_gone:
+        sentences.append("A verdict recorded a lead who is not in this export.")
     if not record.runs:
         sentences.append("No search has been made.")
     elif not record.verdicts:
@@ -38,9 +39,7 @@ def summary(record: SoughtRecord) -> str:
         sentences.append("No lead. This does not rule out anybody in the gallery.")
     judged = max((run for one in record.verdicts for run in one.runs), default=None)
     if judged and (later := sum(run.key > judged for run in record.runs)):
-        sentences.append(
-            f"No verdict covers the {counted(later, 'later search', 'later searches')}."
-        )
+        sentences.append(f"No verdict yet on {counted(later, 'later search', 'later searches')}.")
     return " ".join(sentences)
 
 

@@ -1,6 +1,7 @@
 """An Excel workbook: the outcome, the candidates, the details of each run, and the reviews."""
 
 import io
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,9 @@ _REVIEW_COLUMNS = (
     "run", "reviewer", "system_user", "blind", "time", "verdict", "rank", "person", "name", "mark",
     "comment", *COMPONENTS,
 )  # fmt: skip
-_WIDEST = 60
+_WIDEST, _LINE_HEIGHT = 60, 15
+_MOST_WRAPPED = 1400
+"""About as many characters as Excel's highest row shows."""
 _STYLES: dict[str, dict[str, object]] = {
     "notice": {"bold": True, "font_color": "#9A3412"},
     "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
@@ -57,7 +60,7 @@ def write(dossier: Dossier, file: BinaryIO) -> None:
         ("Run details", _DETAIL_COLUMNS, _detail_rows(dossier)),
         ("Reviews", _REVIEW_COLUMNS, _review_rows(dossier)),
     ):
-        _fill(book.add_worksheet(title), styles, header, rows)
+        _fill(book.add_worksheet(title), styles, header, rows, wraps=title != "Candidates")
     book.close()
     file.write(packed.getbuffer())
 
@@ -94,16 +97,21 @@ def _show(sheet: Any, line: int, column: int, face: Pixels | None) -> None:
 
 
 def _fill(
-    sheet: Any, styles: dict[str, Any], header: Sequence[str], rows: Iterable[Sequence[object]]
-) -> None:
+    sheet: Any, styles: dict[str, Any], header: Sequence[str], rows: Iterable[Sequence[object]],
+    *, wraps: bool = True,
+) -> None:  # fmt: skip
     sheet.write_string(0, 0, DISCLAIMER, styles["notice"])
     sheet.write_row(1, 0, header, styles["header"])
     widths = [len(title) + 2 for title in header]
     line = 1
     for line, row in enumerate(rows, 2):
+        texts = [cell for cell in row if wraps and isinstance(cell, str) and len(cell) > _WIDEST]
+        if texts:  # not every spreadsheet makes room for wrapped text
+            lines = max(len(textwrap.wrap(text[:_MOST_WRAPPED], _WIDEST)) for text in texts)
+            sheet.set_row(line, _LINE_HEIGHT * max(lines, 1))
         for column, cell in enumerate(row):
             if isinstance(cell, str) and cell:
-                style = styles["paragraph" if len(cell) > _WIDEST else "text"]
+                style = styles["paragraph" if cell in texts else "text"]
                 _write_text(sheet, line, column, cell, style)
                 widths[column] = max(widths[column], min(len(cell), _WIDEST))
             elif isinstance(cell, int | float):

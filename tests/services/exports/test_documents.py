@@ -138,6 +138,13 @@ def test_the_report_and_the_workbook_open_with_the_outcome(leads, said, case, pr
     assert said in sheet((tmp_path / "a.xlsx").read_bytes(), "Outcome")[0]["value"]
 
 
+def test_a_lead_who_was_expunged_is_not_reported_as_no_lead(case, printed):
+    case.verdict("Ada", "007")
+    case.workspace.expunge("007", "order")
+    text = words(*printed(include=EXTRAS))
+    assert ("a lead who is not in this export" in text, "Núñez" in text) == (True, False)
+
+
 def test_every_person_sought_has_their_outcome_on_the_first_page(case, sample, printed):
     case.verdict("Ada", "007", comment="word " * 2000)
     case.workspace.search(sample.sketch_of("012"), case="C1", sought="The driver")
