@@ -18,7 +18,8 @@ from sketchdesk.core.reviews import Assessment
 from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile
-from sketchdesk.services.search.searching import Failure, Origin
+from sketchdesk.services.search.recording import Origin
+from sketchdesk.services.search.searching import Failure
 from sketchdesk.services.video.video import Video
 from sketchdesk.services.workspace import Workspace
 

@@ -38,8 +38,9 @@ from sketchdesk.services.models.training import Training
 from sketchdesk.services.policy import read_policy, write_policy
 from sketchdesk.services.search.deeper import search_deeper
 from sketchdesk.services.search.links import CaseLink, CaseLinks
+from sketchdesk.services.search.recording import Origin
 from sketchdesk.services.search.reruns import Rerun, run_again
-from sketchdesk.services.search.searching import Failure, Origin, Searching
+from sketchdesk.services.search.searching import Failure, Searching
 from sketchdesk.services.video.video import open_images
 from sketchdesk.store.folder import Store
 

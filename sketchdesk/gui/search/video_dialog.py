@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt, Signal, Slot
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from sketchdesk.core.arrays import Points
@@ -15,13 +15,12 @@ from sketchdesk.core.words import clock, counted
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import choice, choose
 from sketchdesk.gui.common.keys import on_delete
-from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.common.widgets import button, column, label, named, row
 from sketchdesk.gui.search.dialogs import add_face, face_list
 from sketchdesk.gui.search.state import TOO_MANY
+from sketchdesk.gui.search.video_screen import VideoScreen
 from sketchdesk.gui.session import Session
-from sketchdesk.gui.theme import colour
-from sketchdesk.imaging.alignment import face_size
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.video import Still
 from sketchdesk.services.video.video import Video, VideoPerson
@@ -51,49 +50,6 @@ class _Pick:
     points: Points | None
 
 
-class _Screen(Picture):
-    """A frame, with a box on each face."""
-
-    face_clicked = Signal()
-
-    def __init__(self) -> None:
-        super().__init__("Video frame", QSize(640, 360))
-        self.faces: list[Points] = []
-        self.marked = 0
-
-    def _boxes(self) -> list[QRectF]:
-        if not self.image:
-            return []
-        scale = min(self.width() / self.image.width(), self.height() / self.image.height())
-        corner = (
-            np.array(self.size().toTuple()) - scale * np.array(self.image.size().toTuple())
-        ) / 2
-        boxes = []
-        for points in self.faces:
-            (x, y), reach = (
-                corner + scale * points.mean(axis=0),
-                max(1.5 * scale * face_size(points), 10),
-            )
-            boxes.append(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
-        return boxes
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            for place, box in enumerate(self._boxes()):
-                marked = place == self.marked
-                painter.setPen(QPen(colour("accent"), 3) if marked else QPen(Qt.GlobalColor.white))
-                painter.drawRect(box)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        for place, box in enumerate(self._boxes()):
-            if box.contains(event.position()):
-                self.marked = place
-                self.update()
-                self.face_clicked.emit()
-                return
-
-
 class VideoDialog(Dialog):
     chosen = Signal(object)
     """The list of tiles."""
@@ -117,7 +73,7 @@ class VideoDialog(Dialog):
                 f"Person {one.number} of the video\n{one.in_view}\n{one.eye_gap} pixels eye to eye"
             )
             add_face(self._people, to_image(one.portrait), text)
-        self._screen, self._time = _Screen(), label(role="muted")
+        self._screen, self._time = VideoScreen(), label(role="muted")
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "Time in the video")
         self._slider.setRange(0, max(round(video.seconds / video.frame_seconds) - 1, 0))
         self._slider.setPageStep(max(round(1 / video.frame_seconds), 1))

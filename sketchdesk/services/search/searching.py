@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, replace
-from datetime import date
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT
+from sketchdesk.core.casework import NEW_SOUGHT
 from sketchdesk.core.errors import ExpungedMeanwhileError, InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.filters import Filters
@@ -18,7 +17,6 @@ from sketchdesk.core.parallel import one_blas_thread, ordered_map
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Query, Tile
 from sketchdesk.core.runs import Run
-from sketchdesk.core.words import counted
 from sketchdesk.intake.files.folders import PersonFrom, walk
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import BEST, METHODS
@@ -30,7 +28,7 @@ from sketchdesk.services.policy import read_policy
 from sketchdesk.services.search.admission import ReadQuery, admit, case_named, read_images
 from sketchdesk.services.search.candidates import rank_people
 from sketchdesk.services.search.depth import reading_depths
-from sketchdesk.services.search.frequent import with_frequent_marked
+from sketchdesk.services.search.recording import Origin, Recorder
 from sketchdesk.services.search.targets import FolderTarget, GalleryTarget, Target
 from sketchdesk.services.video.video import open_images
 from sketchdesk.store.audit import now, os_user
@@ -49,20 +47,12 @@ class Failure:
     error: str
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Who described and who drew a query's images, and when."""
-
-    witness: str = ""
-    artist: str = ""
-    made: date | None = None
-
-
 class Searching:
     def __init__(
         self, store: Store, model_set: ModelSet, cases: Cases, sought: PeopleSought
     ) -> None:
-        self._store, self._model_set, self._cases, self._sought = store, model_set, cases, sought
+        self._store, self._model_set, self._cases = store, model_set, cases
+        self._recorder = Recorder(store, cases, sought)
         self._gallery: GalleryTarget | None = None
         self._lock = threading.Lock()
 
@@ -118,8 +108,8 @@ class Searching:
             # After an expungement the list might name that person, so it is made again.
             with suppress(ExpungedMeanwhileError), guard.write(flush=False):
                 if folder:
-                    return self._log_folder(run, folder)
-                return self._keep(run, ranking.owners, sought, origin)
+                    return self._recorder.log_folder(run, folder)
+                return self._recorder.keep(run, ranking.owners, sought, origin)
 
     def each(
         self,
@@ -187,34 +177,6 @@ class Searching:
         gallery = FolderGallery(Path(folder), person_from, models.face_models, progress)
         return FolderTarget(gallery, models, self._model_set)
 
-    def _keep(
-        self, run: Run, owners: Sequence[int], sought: int | str | None, origin: Origin | None
-    ) -> Run:
-        run = with_frequent_marked(self._store.db, run, owners)
-        if not sought and self._is_known_video(run):
-            sought = NEW_SOUGHT  # as with two faces in one picture
-        run = self._cases.file_run(run, owners, _summary(run), sought)
-        if origin:
-            for tile in self._store.sought.showing(run.query):
-                self._sought.add_image(run.case, tile, run.sought, **asdict(origin))
-        return run
-
-    def _is_known_video(self, run: Run) -> bool:
-        videos = {tile.frame.sha256 for tile in run.query.tiles if tile.frame}
-        if not videos or run.case == DEFAULT_CASE or not self._cases.find(run.case):
-            return False
-        images = self._store.sought.images([one.key for one in self._sought.of_case(run.case)])
-        return any(one.tile.frame and one.tile.frame.sha256 in videos for one in images)
-
-    def _log_folder(self, run: Run, folder: FolderTarget) -> Run:
-        where = printable(folder.gallery.folder.absolute())
-        images = "; ".join(f"{tile.name} sha256:{tile.sha256}" for tile in run.query.tiles)
-        case = self._cases.key_of(run.case, create=True)
-        self._store.audit.add("search folder", f"{where}, {_summary(run)}: {images}", case=case)
-        candidates = tuple(replace(one, photo_key=None) for one in run.candidates)
-        skipped = tuple(folder.gallery.skipped)
-        return replace(run, folder=where, skipped=skipped, candidates=candidates)
-
 
 def _has_people(target: Target) -> bool:
     if not target.people + target.filtered_out:
@@ -234,14 +196,3 @@ def _score(target: Target, read: ReadQuery, named: int | None, progress: Progres
         name: np.concatenate([getattr(one, name) for one in blocks]) for name in arrays
     }
     return replace(blocks[0], **joined)
-
-
-def _summary(run: Run) -> str:
-    parts = [
-        METHODS[run.query.method].title,
-        counted(len(run.query.tiles), "image"),
-        counted(run.people, "person", "people"),
-    ]
-    if run.named:
-        parts.append(f"compared with a named person, who has rank {run.candidates[0].rank:,}")
-    return ", ".join(parts)

@@ -19,9 +19,10 @@ from sketchdesk.imaging.alignment import (
     transform,
     upright,
 )
+from sketchdesk.imaging.deinterlacing import one_field
 from sketchdesk.imaging.detection import Face, propose, refine, same_face
 from sketchdesk.imaging.quality import sharpness
-from sketchdesk.intake.video import Still, one_field
+from sketchdesk.intake.video import Still
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.models.registry import main_model
 

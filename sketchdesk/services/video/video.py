@@ -7,21 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
-import numpy as np
-from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import FileKind, head_of, printable, replacing
+from sketchdesk.core.files import printable
 from sketchdesk.core.parallel import one_blas_thread, side_by_side
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Tile, VideoFrame
 from sketchdesk.core.words import clock, counted
 from sketchdesk.imaging.alignment import face_size
-from sketchdesk.intake.video import Still, VideoFile, is_combed, is_video, one_field
+from sketchdesk.imaging.deinterlacing import is_combed, one_field
+from sketchdesk.intake.video import Still, VideoFile, is_video
 from sketchdesk.services.faces.probes import open_tile, tile_from_bytes
+from sketchdesk.services.video.sheet import save_sheet
 from sketchdesk.services.video.tracking import (
     LOOK_SECONDS,
     MOST_MOMENTS,
@@ -36,8 +35,6 @@ from sketchdesk.services.video.tracking import (
 BEST_FRAMES = 4
 _LEAST_QUALITY = 0.6
 """Of the person's best frame: a far poorer one would only add noise."""
-_SHEET_MARK = "SketchDesk video faces"
-_SHEET = FileKind("video faces", lambda path: _SHEET_MARK.encode() in head_of(path))
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,19 +144,9 @@ class Video:
 
     def save_faces(self, path: Path) -> None:
         """A sheet of everyone's best face with their number, for choosing without the window."""
-        faces = [one.portrait.copy() for one in self.people()]
-        for number, face in enumerate(faces, 1):
-            cv2.rectangle(face, (0, 0), (12 * len(str(number)) + 8, 22), (0, 0, 0), cv2.FILLED)
-            cv2.putText(face, str(number), (4, 17), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (255, 255, 255))
-        across = min(len(faces), 10)
-        faces += [np.zeros_like(faces[0])] * (-len(faces) % across)
-        sheet = np.vstack(
-            [np.hstack(faces[at : at + across]) for at in range(0, len(faces), across)]
-        )
-        (notes := PngInfo()).add_text("Software", _SHEET_MARK)
-        _SHEET.check_place(path)
-        with replacing(path) as file:
-            Image.fromarray(sheet).save(file, "PNG", pnginfo=notes)
+        if not (people := self.people()):
+            raise InputError(f"{self.name}: no face found")
+        save_sheet([one.portrait for one in people], path)
 
     def _track(self, progress: Progress) -> list[VideoPerson]:
         tracker = Tracker()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from sketchdesk import CancelledError, InputError, Video, portraits
+from sketchdesk.imaging.deinterlacing import is_combed
 from sketchdesk.intake import video as reading
 from tests.sample import scene, write_video
 from tests.support import At, cancel, ranked
@@ -85,7 +86,7 @@ def test_a_moving_interlaced_face_is_deinterlaced(tmp_path):
     for setting, is_treated in ((None, True), (False, False)):
         tile = Video(path, deinterlace=setting).best_frames()[0]
         grey = cv2.imdecode(np.frombuffer(tile.data, np.uint8), cv2.IMREAD_GRAYSCALE)
-        assert (tile.frame.deinterlaced, reading.is_combed(grey)) == (is_treated, not is_treated)
+        assert (tile.frame.deinterlaced, is_combed(grey)) == (is_treated, not is_treated)
 
 
 def test_damaged_files_say_what_to_do(sample, tmp_path):
@@ -149,4 +150,4 @@ def test_memory_does_not_grow_with_the_length(tmp_path):
 def test_sensor_noise_and_thin_lines_are_not_taken_for_combing():
     grey = cv2.cvtColor(portraits.photo(7).pixels, cv2.COLOR_RGB2GRAY)
     grey[::8] = 0
-    assert not reading.is_combed(grey + np.random.default_rng(0).normal(0, 12, grey.shape))
+    assert not is_combed(grey + np.random.default_rng(0).normal(0, 12, grey.shape))
