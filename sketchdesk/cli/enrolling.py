@@ -111,6 +111,9 @@ def enroll(context: Context) -> int:
         context.say("The linked originals stay where they are: outside backups and expungement.")
     if args.report:
         workspace.imports.save_report(report.key, args.report)
+    is_first = report.enrolled == workspace.gallery.totals().photos > 0
+    if is_first and (offer := workspace.models.offer()):
+        context.say(offer)
     return status
 
 

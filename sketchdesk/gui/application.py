@@ -1,12 +1,9 @@
 """The running program: one window at a time, and the workspaces it has had open."""
 
-import ctypes
-import gc
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Slot
+from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
@@ -14,42 +11,17 @@ from sketchdesk.core.errors import SketchDeskError, explain
 from sketchdesk.core.places import demo_folder
 from sketchdesk.core.resources import resource
 from sketchdesk.gui.common.choosers import choose_folder
+from sketchdesk.gui.memory import Collector
 from sketchdesk.gui.session import recent_workspaces, remember_workspace, user_settings
 from sketchdesk.gui.theme import apply_theme
 from sketchdesk.gui.window import MainWindow
 from sketchdesk.services.casework.review_files import OpenedReviewFile, is_review_file
 from sketchdesk.services.workspace import Workspace
 
-_M_ARENA_MAX = -8
-
-
-def _share_one_heap() -> None:
-    """Else glibc gives each worker a heap that keeps its peak: memory creeps up for hours."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
-
-
-class Collector(QObject):
-    """Python's collector may free a widget, which crashes on any thread but this one."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        gc.disable()
-        timer = QTimer(self, interval=500)
-        timer.timeout.connect(self._collect)
-        timer.start()
-
-    @Slot()
-    def _collect(self) -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
-        if counts[0] > limits[0]:
-            gc.collect(2 if counts[2] > limits[2] else 1 if counts[1] > limits[1] else 0)
-
 
 class Application(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
-        _share_one_heap()
         self.qt = app
         self.window: MainWindow | None = None
         self.review: QWidget | None = None
@@ -57,8 +29,7 @@ class Application(QObject):
         app.setDesktopFileName("sketchdesk")
         app.setWindowIcon(QIcon(str(resource("icons/sketchdesk.svg"))))
         apply_theme(app, str(user_settings().value("theme", "system")))
-        gc.freeze()  # so that a full collection need not walk every imported module
-        Collector(self)
+        self.collector = Collector(self)
 
     def start(self, folder: Path | None, sketches: Sequence[Path]) -> None:
         """With no folder, opens the last one used. A review file opens without any."""

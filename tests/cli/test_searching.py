@@ -29,3 +29,15 @@ def test_a_video_is_listed_and_searched(desk, sample, tmp_path):
     assert {one["sha256"] for one in run["frames"]} == {listed["sha256"]}
     run = desk("search", path, "--at", "3.5/1", "--deinterlace", "yes").json
     assert (run["candidates"][0]["person"], run["frames"][0]["deinterlaced"]) == ("007", True)
+
+
+def test_a_network_is_offered_after_the_first_import_and_with_a_photo(command, sample, tmp_path):
+    def offers(*words):
+        return "models add" in command(*words, "-w", tmp_path / "new").err
+
+    assert [offers("enroll", sample.photos / f"{one}.jpg") for one in ("001", "002")] == [
+        True,
+        False,
+    ]
+    assert offers("search", sample.photo_of("001", 1))
+    assert not offers("search", sample.sketch_of("001"))

@@ -99,6 +99,7 @@ class Shift:
         assert all(dialog.isVisible() for dialog in dialogs), "a closed dialog is still in memory"
         if not dialogs:
             self.widgets.append(len(QApplication.allWidgets()))
+        self._application.collector.tidy()  # as in any pause
         self.megabytes.append(psutil.Process().memory_info().rss / 2**20)
 
     def quit(self):

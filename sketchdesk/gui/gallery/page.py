@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from sketchdesk.gui.common.choosers import accept_files
 from sketchdesk.gui.common.tabs import LazyTabs
 from sketchdesk.gui.common.widgets import Notice, button, column, row, tip
+from sketchdesk.gui.evaluate.offer import NetworkOffer
 from sketchdesk.gui.gallery.duplicates_tab import DuplicatesTab
 from sketchdesk.gui.gallery.expunging import ExpungeDialog
 from sketchdesk.gui.gallery.history import History
@@ -23,6 +24,7 @@ class GalleryPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.notice = session, Notice()
+        self._offer, self._was_empty = NetworkOffer(session), not session.totals.people
         self._history = history = History(session, self.notice, self)
         self._importer = importer = Importer(self, session, self.notice)
         self._people = PeopleTab(session, history, importer.choose)
@@ -44,7 +46,7 @@ class GalleryPage(QWidget):
         corner.setLayout(row(self._undo, expunge, button("Import…", importer.choose, "primary")))
         self._tabs.setCornerWidget(corner)
         # The notice comes last, so that the cards do not move under the pointer when it appears.
-        self.setLayout(layout := column(self._tabs, self.notice))
+        self.setLayout(layout := column(self._tabs, self.notice, self._offer))
         layout.setStretch(0, 1)
         self.setAcceptDrops(True)
         # These work while the page shows, also when nothing on it has the focus.
@@ -81,6 +83,7 @@ class GalleryPage(QWidget):
 
     @Slot()
     def _count(self) -> None:
+        self._offer.offer(self._was_empty and self._session.totals.people > 0)
         waiting = self._session.totals.attention
         self._tabs.setTabText(
             _ATTENTION, "Needs attention" + (f" ({waiting:,})" if waiting else "")
