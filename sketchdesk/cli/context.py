@@ -32,7 +32,7 @@ class Files(argparse.Action):
     def __call__(
         self, parser: object, namespace: argparse.Namespace, values: Any, option: object = None
     ) -> None:
-        paths = []
+        paths: list[str | Path] = []
         for one in values:
             pattern = str(one).replace("[", "[[]")
             is_pattern = sys.platform == "win32" and re.search("[*?]", pattern)

@@ -116,7 +116,7 @@ def _hidden(chances: Matrix) -> Matrix:
     count, patches = cv2.connectedComponents((hiding > _LIKELY).astype(np.uint8))
     sure = np.bincount(patches[hiding > _SURE], minlength=count) >= _LEAST_SURE_CELLS
     hiding[(patches > 0) & ~sure[patches]] = 0
-    return cv2.resize(hiding, (HEAD.width, HEAD.height)) > _LIKELY
+    return np.asarray(cv2.resize(hiding, (HEAD.width, HEAD.height)) > _LIKELY)
 
 
 def _likeliest(chances: Matrix) -> Pixels:

@@ -79,7 +79,7 @@ def _slope_of_lines(grey: Pixels) -> float | None:
 
     def likeness(apart: int) -> Matrix:
         products = (spectra[:, apart:] * spectra[:, :-apart].conj()).sum(axis=1)
-        return np.fft.irfft(products, 16 // apart * rows)[shifts % (16 // apart * rows)]
+        return np.asarray(np.fft.irfft(products, 16 // apart * rows)[shifts % (16 // apart * rows)])
 
     # Each strip is most like a later one when shifted by the lines' slope. The fourth gives that
     # exactly, and the next keeps one line from being taken for its neighbour.

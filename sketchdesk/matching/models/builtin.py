@@ -244,7 +244,7 @@ def _counted(shares: Matrix) -> Matrix:
 
 
 def _length(head: Head, counted: Matrix) -> float:
-    return LEVELS * float(counted.sum(axis=0) @ _weights()[f"{head.name}_worth"]) ** 0.5
+    return LEVELS * float(np.sqrt(counted.sum(axis=0) @ _weights()[f"{head.name}_worth"]))
 
 
 def _visible(templates: Matrix) -> Matrix:
