@@ -1,10 +1,13 @@
 """Fill a workspace with generated people, for timing alone. Their originals do not exist."""
 
 import hashlib
+import shutil
 from contextlib import closing
 
 import numpy as np
 
+from benchmarks.speed import usual_workspace
+from sketchdesk import Workspace
 from sketchdesk.core.people import EYE_COLOURS
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.matching.models.registry import main_model
@@ -15,30 +18,49 @@ from sketchdesk.store.gallery.photos import pack_points
 from sketchdesk.store.gallery.records import add_record
 from sketchdesk.store.gallery.summary import settle
 
+MILLION = 1_000_000
+_MORE_PHOTOS = {
+    **dict.fromkeys(("cufsf/train/photos", "cuhk/photos", "fs2k_more/photos", "london"), "file"),
+    **dict.fromkeys(("other_photo/gallery", "other_photo/train/photos", "orl"), "folder"),
+    "caricatures/photos": "folder",
+}
 _BATCH, _SPAN = 20_000, 4096
 """The span is one block of the filters' arrays."""
 _MARKS = ("TAT NECK", "SC R CHK", "tattoo on left arm; scar on chin", "MOLE L EAR", None)
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 
 
+def real_workspace(args):
+    """Every real photo at hand."""
+    if not (folder := args.work / "real").exists():
+        shutil.copytree(usual_workspace(args), folder)
+        with Workspace(folder) as workspace:
+            for name, person_from in _MORE_PHOTOS.items():
+                workspace.enroll(args.data / name, person_from=person_from, link=True)
+    return folder
+
+
+def blends(templates, count, rng):
+    """New templates with the same mean and covariance as these."""
+    one, two, three, four = templates[rng.integers(len(templates), size=(4, count))]
+    mean = np.rint(2 * templates[::8].mean(axis=0)).astype(np.int16)
+    return ((mean + one - two + three - four) // 2).clip(-127, 127).astype(np.int8)
+
+
 def add_crowd(folder, size, real_folder):
     """Templates are blends of those in a real workspace, and thumbnails are its first ones."""
     add_people(folder, size)
     with closing(Store(real_folder, create=False)) as real:
-        templates = np.array(real.templates(main_model()).rows.mapped()[1:], np.float32)
+        templates = np.array(real.templates(main_model()).rows.mapped()[1:])
         thumbnails = [row.tobytes() for row in real.thumbnails.mapped()[1:101]]
     templates, rng = templates[templates.any(axis=1)], np.random.default_rng(size)
-    mean = templates.mean(axis=0)
-    templates = (templates - mean) / 2
     with closing(Store(folder, create=False)) as store:
         files = store.templates(main_model())
         for first in range(files.upto() + 1, size + 1, _BATCH):
             keys = range(first, min(first + _BATCH, size + 1))
-            one, two, three, four = rng.integers(len(templates), size=(4, len(keys)))
-            blend = mean + templates[one] - templates[two] + templates[three] - templates[four]
-            rows = np.rint(blend).clip(-127, 127).astype(np.int8)
+            rows = blends(templates, len(keys), rng)
             with store.db.write():
-                files.write(dict(zip(keys, map(bytes, rows), strict=True)))
+                files.write({key: row.tobytes() for key, row in zip(keys, rows, strict=True)})
                 if len(store.thumbnails) <= keys[-1]:
                     store.thumbnails.write({key: thumbnails[key % len(thumbnails)] for key in keys})
     return folder

@@ -1,86 +1,60 @@
-"""A million faces against a thousand, and against faiss. Needs about 15 GB of disk."""
+"""A million faces against a thousand, and against faiss. Needs about 10 GB of disk."""
 
-import shutil
-import subprocess
-import time
+from contextlib import closing
+from functools import partial
 
 import faiss
 import numpy as np
-import psutil
 
 from benchmarks.casework import RUNS, fill_with_runs
-from benchmarks.common import COMMAND, images, in_child, median_ms, options, seconds, show
-from benchmarks.crowd import add_crowd
-from benchmarks.speed import empty, start_seconds
-from sketchdesk import Filters, Workspace, open_tile
-from sketchdesk.core.parallel import cores
-from sketchdesk.matching.methods.best import Scorer
-from sketchdesk.matching.scoring.pooling import pool
-from sketchdesk.matching.scoring.shortlist import shortlist_size
-from sketchdesk.services.faces.probes import examine
-
-MILLION = 1_000_000
-REAL_PHOTOS = (
-    "lfw",
-    "other_photo/gallery",
-    "other_photo/train/photos",
-    "cufsf/train/photos",
-    "cufsf/test/photos",
-    "cuhk/photos",
-    "orl",
-)
-
-
-def real_workspace(args):
-    with Workspace(args.work / "real") as workspace:
-        if not workspace.gallery.totals().photos:
-            for name in REAL_PHOTOS:
-                workspace.enroll(
-                    args.data / name, person_from="file" if name.startswith("cu") else "folder"
-                )
-    return workspace.folder
+from benchmarks.common import images, in_child, median_ms, options, seconds, show
+from benchmarks.crowd import MILLION, add_crowd, real_workspace
+from benchmarks.speed import start_seconds
+from sketchdesk import Workspace
+from sketchdesk.core.parallel import side_by_side
+from sketchdesk.matching.models.registry import main_model
+from sketchdesk.matching.scoring.bit_index import BitIndex
+from sketchdesk.matching.scoring.shortlist import FIRST_CUT
+from sketchdesk.store.folder import Store
 
 
 def crowd(args, size):
     return add_crowd(args.work / f"crowd-{size}", size, real_workspace(args))
 
 
-def agreement(args):
-    """Also with a shortlist that is 1% of the real faces, as it is of a gallery of 40,000."""
-    paths = images(args.data / "other_photo/probes") + images(args.data / "cufsf/test/sketches")
-    with Workspace(real_workspace(args)) as workspace:
-        target, photos = workspace.searching.gallery(Filters()), workspace.gallery.totals().photos
-        probes = [examine(open_tile(path)).probe() for path in paths]
-
-        def top_tens(shortlist):
-            scorer = Scorer(target.references.faces, target.references.fusion, shortlist)
-            for scores in (scorer.best([probe], "same") for probe in probes):
-                yield set(
-                    scores.owners[pool(scores.total, scores.owners, normalised=True).best_rows[:10]]
-                )
-
-        exact = list(top_tens(None))
-        for shortlist in (shortlist_size(photos), photos // 100):
-            shared = np.mean(
-                [len(one & other) for one, other in zip(exact, top_tens(shortlist), strict=True)]
-            )
-            show(
-                f"top-10 agreement, {len(probes)} sketches, shortlist {shortlist} of "
-                f"{photos} photos",
-                f"{10 * shared:.2f}%",
-            )
-    size = sum(
-        path.stat().st_size for path in images(workspace.folder) if "originals" not in path.parts
-    )
-    show("disk per photo, besides the original", f"{size / photos / 1000:.2f} KB")
-
-
-def faiss_ms():
-    vectors = np.random.default_rng(0).standard_normal((MILLION, 512), np.float32)
-    faiss.omp_set_num_threads(cores())
+def flat_ms():
+    vectors = np.random.default_rng(0).random((MILLION, 512), np.float32)
     index = faiss.IndexFlatIP(512)
     index.add(vectors)
-    return median_ms(lambda row: index.search(vectors[row : row + 1], 50), range(20))
+    return median_ms(lambda row: index.search(vectors[row : row + 1], 50), range(10))
+
+
+def scan(args):
+    """Recall is of the best 50 by the exact codes, among the photos that a scan hands on."""
+    with closing(Store(crowd(args, MILLION), create=False)) as store:
+        codes = np.array(store.templates(main_model()).codes.mapped())
+    sample = codes[1:20_000].astype(np.float32)
+    queries, allowed = sample[:30] - sample.mean(axis=0), np.ones(len(codes), bool)
+    peer = faiss.IndexPQFastScan(codes.shape[1], 128, 4, faiss.METRIC_INNER_PRODUCT)
+    peer.train(sample[:4000])
+    exact = []
+    for block in np.array_split(codes, 50):
+        peer.add(floats := block.astype(np.float32))
+        exact.append(queries @ floats.T)
+    best, ours = np.argpartition(np.hstack(exact), -50)[:, -50:], BitIndex([codes])
+
+    def by_ours(query, count):
+        cut = partial(ours.best, query=query, allowed=allowed, count=count // ours.shards)
+        return np.concatenate(side_by_side(cut, range(ours.shards)))
+
+    for count in (1500, int(FIRST_CUT * MILLION)):
+        for name, find in (
+            ("ours", partial(by_ours, count=count)),
+            ("faiss fast scan", lambda query, count=count: peer.search(query[None], count)[1][0]),
+        ):
+            recall = np.mean(list(map(np.isin, best, map(find, queries))))
+            figures = f"{median_ms(find, queries):.1f} ms; recall {recall:.2%}"
+            show(f"best {count:,} of a million 64-byte codes, {name}", figures)
 
 
 def search(args):
@@ -91,7 +65,7 @@ def search(args):
         for name, value in figures["ms"].items():
             show(f"{size:,}: {name}", f"{value:.1f} ms")
         show(f"{size:,}: peak memory", f"{figures['memory_mb']:.0f} MB")
-    peer = faiss_ms()
+    peer = flat_ms()
     show(
         "faiss IndexFlatIP, 1,000,000 x 512",
         f"{peer:.1f} ms; {peer / figures['ms']['template to top 50']:.1f}x ours",
@@ -107,23 +81,6 @@ def window(args):
         show(f"{size:,}: drop to visible results", f"{drop['median_ms']:.0f} ms")
 
 
-def enrolment(args):
-    """The same 6,455 real photos, into galleries that already hold so many."""
-    for size in (10_000, 100_000):
-        folder = add_crowd(empty(args.work / "growing"), size, real_workspace(args))
-        began = time.perf_counter()
-        child = subprocess.Popen(
-            [*COMMAND, "enroll", "-w", folder, args.data / "lfw"], stdout=subprocess.DEVNULL
-        )
-        memory, watched = 0, psutil.Process(child.pid)
-        while child.poll() is None:
-            memory = max(memory, watched.memory_info().rss / 10**6)
-            time.sleep(0.05)
-        rate = len(images(args.data / "lfw")) / (time.perf_counter() - began)
-        show(f"enrolment into {size:,}", f"{rate:.0f} photos a second; peak {memory:.0f} MB")
-    shutil.rmtree(folder)
-
-
 def casework(args):
     folder = crowd(args, MILLION)
     fill_with_runs(folder, images(args.data / "cufsf/test/sketches")[0])
@@ -131,10 +88,11 @@ def casework(args):
         show(f"a case of {RUNS:,} runs: {name}", f"{value:.0f} ms")
     with Workspace(folder) as workspace:
         listed = workspace.search(images(args.data / "cufsf/test/sketches")[1]).candidates[0].person
+        show("preview an expungement", f"{seconds(workspace.expungement.preview, listed):.1f} s")
         show("expunge a person", f"{seconds(workspace.expunge, listed, 'a benchmark'):.1f} s")
 
 
-PARTS = {part.__name__: part for part in (agreement, search, window, enrolment, casework)}
+PARTS = {part.__name__: part for part in (scan, search, window, casework)}
 
 if __name__ == "__main__":
     arguments = options(__doc__, *PARTS)

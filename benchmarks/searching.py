@@ -7,7 +7,9 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from datetime import date
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,6 +18,20 @@ from sketchdesk import Filters, Query, Workspace, open_tile
 from sketchdesk.services.faces.probes import examine
 from sketchdesk.services.search.candidates import rank_people
 from sketchdesk.store.database import Database
+from sketchdesk.store.folder import Store
+from sketchdesk.store.gallery.filtering import select
+
+FILTERS = {
+    "sex": Filters(sex="F"),
+    "marks": Filters(marks=("tattoo",)),
+    "two marks with places": Filters(marks=("neck tattoo", "scar on right cheek")),
+    "height": Filters(height_cm=(170, 180)),
+    "eyes": Filters(eyes=("blue", "green")),
+    "photo date": Filters(photo_from=date(2000, 1, 1)),
+    "collection": Filters(collections=("North",)),
+    "imported column": Filters(columns=(("precinct", "7"),)),
+    "sex and age": Filters(sex="M", age=(25, 35)),
+}
 
 
 def template_to_list(workspace, paths):
@@ -69,12 +85,19 @@ def main(folder, sketches):
         figures["3 images"] = median_ms(
             lambda index: workspace.search(*paths[index : index + 3]), range(10)
         )
-        filters = Filters(sex="M", age=(25, 35))
-        figures["new filters"] = 1000 * seconds(workspace.search, paths[0], filters=filters)
-        figures["the same filters"] = median_ms(
+        for name, filters in FILTERS.items():
+            spent = seconds(workspace.search, paths[0], filters=filters)
+            figures[f"new filter: {name}"] = 1000 * spent
+        figures["the same filter"] = median_ms(
             lambda path: workspace.search(path, filters=filters), paths
         )
-    print(json.dumps({"ms": figures, "memory_mb": peak_memory_mb()}))
+        memory = peak_memory_mb()
+    with closing(Store(Path(folder), create=False)) as store:
+        for name in ("sex", "marks", "two marks with places"):
+            figures[f"the filter alone: {name}"] = median_ms(
+                partial(select, store.db), [FILTERS[name]] * 7
+            )
+    print(json.dumps({"ms": figures, "memory_mb": memory}))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import os
 from functools import cache
 from typing import Any
 
-import numkong
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix
@@ -21,8 +20,8 @@ class Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        # On x86 without VNNI, which came with Ice Lake, the fast 8-bit sums would overflow.
-        if may_overflow and not numkong.get_capabilities()["icelake"]:
+        # On x86 without VNNI, the fast 8-bit sums would overflow.
+        if may_overflow:
             options.add_session_config_entry("session.x64quantprecision", "1")
         options.log_severity_level = 4
         self._name = name

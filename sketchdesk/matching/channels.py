@@ -15,6 +15,7 @@ from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.parsing import ParsedFace
 from sketchdesk.matching.features.cells import cell_means
 from sketchdesk.matching.features.regions import region_map
+from sketchdesk.matching.scoring.bit_index import BitIndex
 
 COHORT = 1500
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
@@ -71,6 +72,9 @@ class Faces(Protocol):
     def codes(self, model: str) -> Matrix:
         """Every photo's short code, by key."""
 
+    def bit_index(self, models: tuple[str, ...]) -> BitIndex:
+        """Of these models' codes. Making one reads them all, so it is kept."""
+
     def templates(self, model: str, keys: Vector) -> Matrix:
         """int8 rows; all zeros for a photo that the model has not indexed yet."""
 
@@ -109,8 +113,6 @@ class Space:
     """Templates to vectors."""
     probe: Callable[[Probe], Matrix]
     """One row for each of PARTS; their sum is the probe's vector."""
-    code: Callable[[Vector], Vector] | None = None
-    """A probe's vector to a vector that scores the short codes roughly alike."""
     penalty: bool = False
     """Its scores are at most 0, and are added as they are, not put on strangers' scale."""
 

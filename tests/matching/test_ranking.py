@@ -5,26 +5,31 @@ from hypothesis import strategies as st
 
 from sketchdesk.matching.methods.compound import tile_factors
 from sketchdesk.matching.methods.trained import TrainedChannel, train_on_templates
+from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
 from sketchdesk.matching.scoring.pooling import pool
 from sketchdesk.matching.scoring.score_normalisation import (
     FALSE_STANDOUTS,
     fit_strangers,
     spread_of,
 )
-from sketchdesk.matching.scoring.shortlist import best_keys
+from sketchdesk.matching.scoring.shortlist import Shortlister
 from sketchdesk.matching.scoring.whitening import Whitening
 
 seeds = st.integers(0, 10_000)
 
 
-@given(seeds, st.sampled_from([1, 40, 5000, 70_000]), st.floats(0, 1), st.integers(1, 60))
-def test_the_scan_finds_exactly_the_best_allowed_codes(seed, photos, share, count):
-    rng = np.random.default_rng(seed)
-    codes = rng.integers(-127, 128, (photos, 32), np.int8)
-    query, allowed = np.append(rng.integers(-127, 128, 31), 127), rng.random(photos) < share
-    found, exact = best_keys(codes, query[None] / 7, allowed, count), codes @ query
-    assert allowed[found].all()
-    assert sorted(exact[found]) == sorted(exact[allowed])[-count:]
+@pytest.mark.parametrize(("photos", "share"), [(40, 0), (5000, 0.3), (70_001, 1), (120_000, 0.5)])
+def test_the_shortlist_finds_the_best_allowed_codes_of_two_models(photos, share):
+    rng = np.random.default_rng(photos)
+    rows = {name: rng.integers(-90, 128, (photos, 21), np.int8) for name in "ab"}
+    allowed, columns = rng.random(photos) < share, dict.fromkeys(rows, np.arange(21))
+    exact = np.hstack([rows["a"], rows["b"]]) @ rng.standard_normal(42)
+    faces = MemoryFaces(np.arange(photos), rows, columns, None, allowed)
+    cohort = np.arange(min(photos, 1500))
+    shortlister = Shortlister(faces, "ab", cohort)
+    found = shortlister.best(shortlister.query(exact[cohort]), 60)
+    assert (allowed[found].all(), len(set(found))) == (True, min(allowed.sum(), 60))
+    assert set(np.flatnonzero(allowed)[np.argsort(exact[allowed])[-40:]]) <= set(found)
 
 
 @pytest.mark.parametrize("photos", [2, 5, 20])

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from sketchdesk.core.queries import Mode
 from sketchdesk.matching.channels import Faces, Probe
 from sketchdesk.matching.methods.compound import tile_factors, tile_weights
 from sketchdesk.matching.scoring.fusion import Fusion, NormalisedProbe
-from sketchdesk.matching.scoring.shortlist import best_keys
+from sketchdesk.matching.scoring.shortlist import Shortlister
 
 SLOW_SHORTLIST = 300
 
@@ -76,26 +77,19 @@ class Scorer:
         self, aims: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
     ) -> tuple[Vector, Vector]:
         liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
-        codes: dict[str, Matrix] = {}  # by model, a row for each tile
-        for index, (channel, space) in enumerate(
-            zip(self._fusion.channels, self._fusion.spaces, strict=True)
-        ):
-            if space.code:
-                rows = [
-                    aim.weights[index] * space.code(aim.channels[index].parts.sum(axis=0))
-                    for aim in aims
-                ]
-                codes[channel.model] = codes.get(channel.model, 0) + np.array(rows)
-        found = []
-        for model, rows_by_tile in codes.items():
-            queries = np.array(
-                [liked @ rows_by_tile, *(rows_by_tile[liked > 0] if mode == "mix" else ())]
-            )
-            if queries.any():
-                found.append(
-                    best_keys(self._faces.codes(model), queries, self._faces.allowed, count)
-                )
+        fusion, shortlister = self._fusion, self._shortlister
+        by_tile = np.array([shortlister.query(fusion.cohort_scores(aim)) for aim in aims])
+        queries = [
+            liked.astype(np.float32) @ by_tile,
+            *(by_tile[liked > 0] if mode == "mix" else ()),
+        ]
+        found = [shortlister.best(query, count) for query in queries]
         return self._faces.with_siblings(np.unique(np.concatenate(found)))
+
+    @cached_property
+    def _shortlister(self) -> Shortlister:
+        models = list(dict.fromkeys(channel.model for channel in self._fusion.channels))
+        return Shortlister(self._faces, models, self._fusion.cohort_keys)
 
     def _vectors(self, keys: Vector) -> list[Matrix]:
         """Kept when every search scores the same photos."""

@@ -6,6 +6,7 @@ is still a uniform sample of the features, but a block's dot products serve ever
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,10 @@ class _Side:
     """(features, pairs), centred, in 8 bits, and shuffled like `steps`."""
     duals: Matrix
     """(members, pairs, directions), in float16."""
+
+    @cached_property
+    def wide_duals(self) -> Matrix:
+        return self.duals.astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +70,9 @@ class Ensemble:
 
     def to_arrays(self) -> dict[str, Matrix]:
         return {"order": self.order, "subspaces": self.subspaces} | {
-            f"{name}_{field}": array
+            f"{name}_{field.name}": getattr(side, field.name)
             for name, side in (("photos", self.photos), ("sketches", self.sketches))
-            for field, array in vars(side).items()
+            for field in fields(side)
         }
 
     @classmethod
@@ -87,7 +92,7 @@ class Ensemble:
         rows = np.atleast_2d(features)
         members, pairs, directions = side.duals.shape
         blocks = _blocks(len(self.order), self.subspaces.shape[1])
-        subspaces, duals = self.subspaces.astype(np.float32), side.duals.astype(np.float32)
+        subspaces, duals = self.subspaces.astype(np.float32), side.wide_duals
         scale = side.steps if keep is None else side.steps * keep[self.order].astype(np.float32)
         embedded = np.empty((len(rows), members, directions), np.float32)
         for start in range(0, len(rows), _BATCH):

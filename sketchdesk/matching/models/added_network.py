@@ -125,7 +125,6 @@ class AddedNetwork:
         whitening = Whitening(
             cohort, directions=min(_WHITENED, self.width // 4), levelled=True, prior=1
         )
-        along_mean = unit_length(whitening.mean)
 
         def photos(templates: Matrix) -> Matrix:
             return whitening.photos(templates - whitening.mean)
@@ -133,9 +132,4 @@ class AddedNetwork:
         def probe(one: Probe) -> Matrix:
             return untraced(unit_length(photos(self.probe_template(one)[None])[0]))
 
-        def code(vector: Vector) -> Vector:
-            levelled = whitening.level(vector[None].copy())[0]
-            across: Vector = levelled - (levelled @ along_mean) * along_mean
-            return across
-
-        return Space(photos, probe, code)
+        return Space(photos, probe)

@@ -92,12 +92,7 @@ class Head:
             share_of_mean = np.outer(_counted(one.shares) @ worth, whitening.mean)
             return unit_sum(whitening.level(builtin().parts(one)[:, columns] - share_of_mean))
 
-        def code(vector: Vector) -> Vector:
-            whole = np.zeros(TEMPLATE_BYTES, np.float32)
-            whole[columns] = whitening.level(vector[None].copy())[0] / whitening.length
-            return whole.take(CODE)
-
-        return Space(photos, probe, code)
+        return Space(photos, probe)
 
 
 HEADS = (

@@ -50,7 +50,7 @@ class Fusion:
 
     def __init__(self, channels: Sequence[Channel], faces: Faces) -> None:
         self.channels, keys = list(channels), faces.cohort()
-        cohort = self._templates(faces, keys)
+        self.cohort_keys, cohort = keys, self._templates(faces, keys)
         self.spaces = [
             one.fit(cohort[one.model][cohort[one.model].any(axis=1)]) for one in channels
         ]
@@ -92,6 +92,15 @@ class Fusion:
                 parts *= 1 + boost * (whole - self._boost_above) / whole
             total += aim.weights[index] * parts
         return total
+
+    def cohort_scores(self, aim: NormalisedProbe) -> Vector:
+        """`aim.strangers`, with the penalties."""
+        scores = aim.strangers
+        for index, space in enumerate(self.spaces):
+            if space.penalty:
+                vector = aim.channels[index].parts.sum(axis=0)
+                scores = scores + aim.weights[index] * (self._cohort[index] @ vector)
+        return scores
 
     def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
         """(probes, photos): each probe on its own."""

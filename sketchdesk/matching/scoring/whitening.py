@@ -34,8 +34,6 @@ class Whitening:
         values, self._axes = _main_directions(rows, count)
         self._shrink = 1 - np.sqrt(values[-1:] / values) if levelled else None
         lengths = np.linalg.norm(self.level(rows), axis=1, keepdims=True)
-        self.length = float(lengths.mean()) if rows.any() else 1.0
-        """Of a usual photo, once centred and levelled."""
         shares = np.square(rows @ self._axes / (lengths + 1e-6)).sum(axis=0) / max(len(rows), 1)
         rest = _REST * (1.001 - shares.sum()) / (rows.shape[1] - len(shares))
         usual = rest + shares @ (shares - rest)

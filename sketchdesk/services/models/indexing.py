@@ -13,6 +13,7 @@ from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.words import counted
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.matching.channels import FaceModel
+from sketchdesk.matching.scoring.bit_index import BitIndex
 from sketchdesk.services.faces.extraction import thumbnail
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.store.database import Row
@@ -40,7 +41,8 @@ def waiting_for(lock: threading.Lock, report: Callable[[], None]) -> Iterator[No
 class Index:
     def __init__(self, store: Store, models: Callable[[], Sequence[FaceModel]]) -> None:
         self._store, self.models = store, models
-        self._lock = threading.Lock()
+        self._lock, self._bits_lock = threading.Lock(), threading.Lock()
+        self._bits: tuple[object, BitIndex] | None = None
         self._checked: dict[str, object] = {}
         self._lost: dict[str, set[int]] = defaultdict(set)
 
@@ -82,6 +84,16 @@ class Index:
             rows, sound = files.read(keys)
             rows[~sound] = 0
         return rows
+
+    def bits(self, models: Sequence[FaceModel]) -> BitIndex:
+        """Kept in memory until a code changes."""
+        with self._bits_lock:
+            codes = [self.files(model).codes for model in models]
+            state = [(one.path, one.stamp()) for one in codes]
+            if not self._bits or self._bits[0] != state:
+                self._bits = None  # so that two are never held at once
+                self._bits = state, BitIndex([one.mapped() for one in codes])
+            return self._bits[1]
 
     def lost(self) -> list[int]:
         """The photos found to have a damaged template, and nothing to rebuild it from."""

@@ -8,6 +8,7 @@ from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.errors import InputError
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.matching.channels import FaceModel, cohort_of
+from sketchdesk.matching.scoring.bit_index import BitIndex
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.services.models.indexing import Index
 from sketchdesk.store.folder import Store
@@ -34,6 +35,9 @@ class StoredFaces:
 
     def codes(self, model: str) -> Matrix:
         return self._index.files(self._models[model]).codes.mapped()
+
+    def bit_index(self, models: tuple[str, ...]) -> BitIndex:
+        return self._index.bits([self._models[model] for model in models])
 
     def templates(self, model: str, keys: Vector) -> Matrix:
         return self._index.templates(self._models[model], keys)
