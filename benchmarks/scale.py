@@ -12,8 +12,8 @@ from benchmarks.crowd import MILLION, add_crowd, real_workspace
 from benchmarks.speed import start_seconds
 from sketchdesk import Workspace
 from sketchdesk.core.parallel import side_by_side
+from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.models.registry import main_model
-from sketchdesk.matching.scoring.bit_index import BitIndex
 from sketchdesk.matching.scoring.shortlist import FIRST_CUT
 from sketchdesk.store.folder import Store
 

@@ -13,9 +13,9 @@ from sketchdesk.core.queries import Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.parsing import ParsedFace
+from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.features.cells import cell_means
 from sketchdesk.matching.features.regions import region_map
-from sketchdesk.matching.scoring.bit_index import BitIndex
 
 COHORT = 1500
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
+from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.channels import cohort_of
-from sketchdesk.matching.scoring.bit_index import BitIndex
 
 
 @dataclass(frozen=True, eq=False)

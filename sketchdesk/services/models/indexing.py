@@ -12,8 +12,8 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.words import counted
 from sketchdesk.imaging.decoding import decode
+from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.channels import FaceModel
-from sketchdesk.matching.scoring.bit_index import BitIndex
 from sketchdesk.services.faces.extraction import thumbnail
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.store.database import Row

@@ -7,8 +7,8 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.core.errors import InputError
 from sketchdesk.imaging.alignment import HEAD
+from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.channels import FaceModel, cohort_of
-from sketchdesk.matching.scoring.bit_index import BitIndex
 from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.services.models.indexing import Index
 from sketchdesk.store.folder import Store
