@@ -61,7 +61,7 @@ def test_a_plain_drop_is_enrolled_at_once_and_accounted_for(user, folder, tmp_pa
     drop(user, folder)
     assert user.titles() == ["001", "002", "003"]
     assert "Enrolled: 3 · Duplicates: 1 · Skipped: 1" in shown_text(user.page)
-    assert control(user.page, "Add a network")
+    assert control(user.page, "Add a network…")
     user.click("See the report")
     note, copy = rows(user.page, "What was not taken in")
     assert note["File or row"].endswith("broken.jpg")
