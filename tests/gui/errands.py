@@ -42,4 +42,4 @@ def run_errand(errand, window, stock, settle):
             click(window, step)
         elif step[0].isdigit() and "Stage" in names:
             shown[names.index("Stage")].setCurrentIndex(int(step[0]) - 1)
-        settle(window)
+        settle()

@@ -6,6 +6,18 @@ import time
 from PySide6.QtCore import QEvent, QObject, QTimer, QTimerEvent
 from PySide6.QtWidgets import QApplication
 
+from sketchdesk.gui.session import Session
+from sketchdesk.gui.window import MainWindow
+
+
+def _windows():
+    """Opening another workspace replaces the window at any moment."""
+    return [one for one in QApplication.topLevelWidgets() if isinstance(one, MainWindow)]
+
+
+def _running():
+    return [job for window in _windows() for job in window.session.jobs.running]
+
 
 def _deliver():
     for _ in range(2):
@@ -17,14 +29,14 @@ class RealTime:
     def __init__(self, chance):
         self._chance = chance
 
-    def go_on(self, window):
+    def go_on(self):
         self._pause(self._chance.choice((0, 0, 0.005, 0.02, 0.04)))
 
-    def settle(self, window):
+    def settle(self):
         deadline, quiet = time.monotonic() + 180, 0
         while quiet < 8:  # longer than the pages put off any work
             self._pause(0.01)
-            quiet = 0 if (running := window.session.jobs.running) else quiet + 1
+            quiet = 0 if (running := _running()) else quiet + 1
             assert time.monotonic() < deadline, f"these never ended: {running}"
 
     def _pause(self, seconds):
@@ -71,30 +83,30 @@ class Schedule(QObject):
         self._pools.append(_Pool())
         return self._pools[-1]
 
-    def go_on(self, window):
+    def go_on(self):
         for _ in range(self._chance.choice((0, 1, 2, 5, 20))):
-            self._step(window, repeating=True)
-        self._hold_timers(window)
+            self._step(repeating=True)
+        self._hold_timers()
         _deliver()
 
-    def settle(self, window):
-        self._fire_all(window)
+    def settle(self):
+        self._fire_all()
         for _ in range(5000):
-            if not self._step(window, repeating=False):
-                return self._fire_all(window)
-        raise AssertionError(f"the work never ends: {window.session.jobs.running}")
+            if not self._step(repeating=False):
+                return self._fire_all()
+        raise AssertionError(f"the work never ends: {_running()}")
 
     def eventFilter(self, timer, event):
         return event.type() == QEvent.Type.Timer and timer is not self._firing
 
-    def _fire_all(self, window):
-        for timer in self._hold_timers(window):
-            if not timer.isSingleShot() and timer.parent() is not window.session:
+    def _fire_all(self):
+        for timer in self._hold_timers():
+            if not timer.isSingleShot() and not isinstance(timer.parent(), Session):
                 self._fire(timer)
 
-    def _hold_timers(self, window):
+    def _hold_timers(self):
         """Returns those that are running."""
-        timers = window.findChildren(QTimer) if window else []
+        timers = [timer for window in _windows() for timer in window.findChildren(QTimer)]
         for timer in timers:
             timer.installEventFilter(self)
         return [timer for timer in timers if timer.isActive()]
@@ -104,11 +116,11 @@ class Schedule(QObject):
         QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
         self._firing = None
 
-    def _step(self, window, repeating):
+    def _step(self, repeating):
         """Returns whether anything was left to do."""
-        self._hold_timers(window)
+        self._hold_timers()
         _deliver()
-        timers = [one for one in self._hold_timers(window) if repeating or one.isSingleShot()]
+        timers = [one for one in self._hold_timers() if repeating or one.isSingleShot()]
         if not (due := [pool for pool in self._pools if pool.waiting] * 3 + timers):
             return False
         if isinstance(one := self._chance.choice(due), _Pool):

@@ -83,7 +83,7 @@ class Shift:
             self.places.update(in_sight())
             self.log.append(f"{name}: {self.user.act(self.window, self.window.page(name))}")
             self.events["cancels"] += self.log[-1].endswith("cancel a job")
-        self._time.go_on(self.window)
+        self._time.go_on()
         if number % STAY == STAY - 1:
             self.rest()
 
@@ -92,7 +92,7 @@ class Shift:
         if focused := QApplication.focusWidget():
             focused.clearFocus()  # which enters a half-typed value
         self.window.session.refresh()
-        self._time.settle(self.window)
+        self._time.settle()
         if self._freshness and self._freshness.window is self.window:
             self._freshness.check()
         dialogs = self.window.findChildren(QDialog)
@@ -110,7 +110,7 @@ class Shift:
         self.window.deleteLater()
         self._application.window = self._freshness = None
         self.user.leave()
-        self._time.go_on(None)
+        self._time.go_on()
         gc.collect()
         assert workspace() is None, "a closed window is still in memory"
 
