@@ -14,7 +14,9 @@ from sketchdesk.core.weights import shipped
 class Network:
     """One thread per call, and safe to call from many: callers spread images over the cores."""
 
-    def __init__(self, weights: bytes, name: str, *, may_overflow: bool = True) -> None:
+    def __init__(
+        self, weights: bytes, name: str, *, may_overflow: bool = True, any_size: bool = False
+    ) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
@@ -23,6 +25,8 @@ class Network:
         # On x86 without VNNI, the fast 8-bit sums would overflow.
         if may_overflow:
             options.add_session_config_entry("session.x64quantprecision", "1")
+        # Else it keeps a plan for each size, and the memory of its largest pictures, for good.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = not any_size
         options.log_severity_level = 4
         self._name = name
         try:
@@ -45,4 +49,4 @@ class Network:
 @cache
 def shipped_network(name: str) -> Network:
     """Its weights have 7 bits at most, so they need no guard against overflow."""
-    return Network(shipped(f"{name}.onnx"), name, may_overflow=False)
+    return Network(shipped(f"{name}.onnx"), name, may_overflow=False, any_size=name == "detector")
