@@ -2,7 +2,8 @@
 
 python -m benchmarks.casework WORKSPACE [SKETCH]
 
-With SKETCH, the case is made first. Each run lists other people, which is the worst case.
+WORKSPACE is one that `benchmarks.crowd` filled. With SKETCH, the case is made first. Each run
+lists other people, which is the worst case. `benchmarks.scale` runs this on a million people.
 """
 
 import json
@@ -94,6 +95,9 @@ def measure(window):
 
 
 def main(folder, sketch=None):
+    from sketchdesk.__main__ import use_one_thread_per_task
+
+    use_one_thread_per_task()
     from sketchdesk.gui.launch import started
 
     if sketch:

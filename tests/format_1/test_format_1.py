@@ -51,6 +51,8 @@ def test_people_runs_reviews_and_models_are_all_there(released):
             assert review.assessments[1].mark == "flagged"
             assert review.assessments[1].checklist == {"chin": "similar"}
         assert workspace.reviews.own(4, "Reyes").outcome == "no viable candidate"
+        unfinished = workspace.reviews.own(1, "Reyes").assessments[2]
+        assert (unfinished.mark, unfinished.comment) == ("excluded", "too young")
         sought = workspace.sought.of_run(2).key
         (lead,) = workspace.reviews.leads(sought)
         assert (lead.person, lead.state) == (EXPECTED["runs"]["2"][0][0], "agreed")

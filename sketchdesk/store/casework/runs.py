@@ -132,7 +132,7 @@ class RunTable:
             f"SELECT key, named_rank, photos FROM runs WHERE {column} IN {LISTED}", to_json(keys)
         )
         runs, named, packed = zip(*rows, strict=True) if rows else ((), (), ())
-        lengths = np.array([len(one) // 8 for one in packed], np.int64)
+        lengths = np.array(list(map(len, packed)), np.int64) // 8
         before = np.cumsum(lengths) - lengths - np.array([one or 1 for one in named], np.int64)
         return Listings(
             np.repeat(np.array(runs, np.int64), lengths),
