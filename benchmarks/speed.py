@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from benchmarks.common import command, images, in_child, median_ms, options, seconds, show
 from sketchdesk import Workspace
-from sketchdesk.reports import FORMATS
+from sketchdesk.reports.registry import SUFFIXES
 
 MUGSHOTS, LARGE_PHOTOS = 846, 100
 
@@ -112,7 +112,7 @@ def searches(args):
         three = median_ms(lambda index: workspace.search(*probes[index : index + 3]), range(20))
         show("search with 3 images, API", f"{three:.1f} ms")
         run = workspace.search(probes[0])
-        for suffix in FORMATS:
+        for suffix in SUFFIXES:
             spent = seconds(workspace.exports.runs, [run], args.work / f"run{suffix}")
             show(f"export {suffix}", f"{1000 * spent:.0f} ms")
         show("verify", f"{seconds(workspace.verify):.1f} s")
