@@ -1,7 +1,7 @@
 """The three ways to see a shortlist, and the keys that mark it."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -39,6 +39,8 @@ class Board(QWidget):
     changed = Signal(object)
     """New assessments by photo, to be saved."""
     more_wanted = Signal()
+    commit_wanted = Signal()
+    pictures_stale = Signal()
 
     def __init__(self, jobs: Jobs, source: Source) -> None:
         super().__init__()
@@ -48,7 +50,7 @@ class Board(QWidget):
         self._small = Thumbnails(source.small, jobs, self)
         self._medium = Thumbnails(source.medium, jobs, self)
         self._sheet, self._side = ContactSheet(self._small, self._medium), SidePanel()
-        self._compare, self._nobody = ComparePage(jobs, source, self.state), EmptyState("", "")
+        self._nobody = EmptyState("", "")
         self.bar = ViewBar(self._exclude_rest, self.more_wanted.emit)
         self._tally, self._keys = label(role="muted"), loose_label(role="muted")
         self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MILLISECONDS)
@@ -76,7 +78,7 @@ class Board(QWidget):
         """Also after an expungement, when none that is held may stay."""
         self._small.forget()
         self._medium.forget()
-        self._compare.forget()
+        self.pictures_stale.emit()
         self._jobs.start(
             self, lambda _: self._source.sketches(), self._side.show_sketches, key="sketches"
         )
@@ -86,11 +88,11 @@ class Board(QWidget):
 
     def commit(self) -> None:
         """What is being typed."""
-        self._compare.commit()
+        self.commit_wanted.emit()
 
     def _arrange(self) -> None:
         self._pages = QStackedWidget()
-        for page in (self._sheet, self._compare, self._nobody):
+        for page in (self._sheet, self._nobody):
             self._pages.addWidget(page)
         body, foot = row(self._side, self._pages), row(self._tally, self._keys, spacing=24)
         foot.setStretch(1, 1)
@@ -100,17 +102,11 @@ class Board(QWidget):
         self.setFocusProxy(self._sheet)
 
     def _connect(self) -> None:
-        comparison, assessment = self._compare.comparison, self._compare.assessment
         self.bar.tabs.currentChanged.connect(self._show_tab)
         self._sheet.current_changed.connect(self._show_current)
         self._sheet.opened.connect(self._switch_comparing)
         self._sheet.verticalScrollBar().valueChanged.connect(self._restart_glance)
         self._glance.timeout.connect(self.note_seen)
-        self._side.sketch_changed.connect(comparison.show_sketch)
-        self._compare.changed.connect(self._assess)
-        assessment.mark_wanted.connect(self._mark)
-        assessment.undo_wanted.connect(self._undo)
-        assessment.finished.connect(self.focus)
         self.bar.sifted.connect(self._sift)
         self.bar.done.connect(self.focus)
         self.bar.caption.currentIndexChanged.connect(self._sheet.refresh)
@@ -124,11 +120,25 @@ class Board(QWidget):
         for keys, action in actions.items():
             bind(self, keys, action)
         bind(self._sheet, "R", self._exclude_rest).setAutoRepeat(False)
-        for widget in (self._sheet, comparison):  # elsewhere, Space presses what has the focus
-            bind(widget, "Space", self._switch_comparing)
-        bind(comparison, "Esc", self._switch_comparing)
+        bind(self._sheet, "Space", self._switch_comparing)  # elsewhere, it presses a button
+
+    @cached_property
+    def _compare(self) -> ComparePage:
+        """Built when it is first wanted, so that the contact sheet opens sooner."""
+        self._pages.addWidget(page := ComparePage(self._jobs, self._source, self.state))
+        comparison, assessment = page.comparison, page.assessment
+        comparison.show_sketch(self._side.sketch)
+        self.commit_wanted.connect(page.commit)
+        self.pictures_stale.connect(page.forget)
+        self._side.sketch_changed.connect(comparison.show_sketch)
+        page.changed.connect(self._assess)
+        assessment.mark_wanted.connect(self._mark)
+        assessment.undo_wanted.connect(self._undo)
+        assessment.finished.connect(self.focus)
+        bind(comparison, "Space Esc", self._switch_comparing)
         for key, step in (("Left", -1), ("Right", 1)):
             bind(comparison.canvas, key, partial(self._step, step))
+        return page
 
     def _card(self, position: int) -> Card:
         one = self.state.shown[position]

@@ -40,9 +40,11 @@ class ComparePage(QWidget):
             self.comparison.await_photos(preview)
             self._jobs.start(self, lambda _: self._source.photos(photo), show, key="photos")
 
+    @Slot()
     def forget(self) -> None:
         self._photo = 0
 
+    @Slot()
     def commit(self) -> None:
         """What is being typed."""
         self.assessment.commit()

@@ -62,10 +62,14 @@ class SidePanel(QWidget):
             else ""
         )
 
+    @property
+    def sketch(self) -> Shown | None:
+        index = self._choice.currentIndex()
+        return self._sketches[index] if 0 <= index < len(self._sketches) else None
+
     @Slot()
     def _show_sketch(self) -> None:
-        index = self._choice.currentIndex()
-        sketch = self._sketches[index] if 0 <= index < len(self._sketches) else None
+        sketch = self.sketch
         self._picture.show_image(
             to_image(sketch.pixels if sketch else None), "No picture" * bool(sketch)
         )
