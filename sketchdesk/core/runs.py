@@ -133,7 +133,9 @@ class Run:
             often = f"about {counted(tenths, 'time')}" if tenths else "less than 1 time"
             advice += (
                 f" If the person is in the gallery, a good sketch puts them in the first {depth:,} "
-                f"{often} in 10. A sketch from memory does worse."
+                f"{often} in 10. "
             )
+            is_photo = self.query.has_photo
+            advice += "A clear photo does better." if is_photo else "One from memory does worse."
             advice += " Filters help in a gallery of this size." * (tenths <= 5)
         return advice

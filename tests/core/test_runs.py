@@ -20,7 +20,7 @@ RUN = Run(1, "C", datetime.now(UTC), "u", Query((TILE,)), LISTED, False, 9.0, ()
         ({"reading": ((40, 0.999),)}, "about 9 times in 10"),
         (
             {"reading": ((200, 0.02),)},
-            "less than 1 time in 10. A sketch from memory does worse. Fil",
+            "less than 1 time in 10. One from memory does worse. Filters",
         ),
         ({"reading": ((500, 1.0),)}, "Look at every candidate."),
         ({"standout": True, "standout_score": 7.5}, "One candidate stands out"),
