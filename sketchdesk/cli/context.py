@@ -89,9 +89,9 @@ class Context:
             for line in [lines] if isinstance(lines, str) else lines:
                 print(harmless(line))
 
-    def say(self, message: str) -> None:
+    def say(self, *lines: str) -> None:
         self.progress.clear()
-        print(harmless(message), file=sys.stderr)
+        print(*map(harmless, lines), sep="\n", file=sys.stderr)
 
     def close(self) -> None:
         self.progress.clear()

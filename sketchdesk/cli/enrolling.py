@@ -113,7 +113,7 @@ def enroll(context: Context) -> int:
         workspace.imports.save_report(report.key, args.report)
     is_first = report.enrolled == workspace.gallery.totals().photos > 0
     if is_first and (offer := workspace.models.offer()):
-        context.say(offer)
+        context.say(*offer.splitlines())
     return status
 
 

@@ -244,7 +244,7 @@ def _show(context: Context, results: "Iterable[Run | sketchdesk.Failure]") -> in
             context.say(f"sketchdesk: {result.path}: {result.error}")
             skipped = True
     if has_photo and (offer := context.workspace().models.offer()):
-        context.say(offer)
+        context.say(*offer.splitlines())
     return FAILED if not done else SOME_SKIPPED if skipped else 0
 
 

@@ -66,11 +66,12 @@ class ReceiptTable:
 
 def read_receipts(path: Path) -> list[Receipt]:
     """JSON Lines: one receipt a line."""
-    with suppress(ValueError, RecursionError), open(path, encoding="utf-8-sig") as file:
-        lines = filter(str.strip, file.read(_MOST_BYTES).split("\n"))
-        receipts = [from_json(Receipt, line) for line in lines]
-        if all(one == one.checked() for one in receipts):
-            return receipts
+    with suppress(ValueError, RecursionError):
+        if path.stat().st_size <= _MOST_BYTES:
+            lines = filter(str.strip, path.read_text("utf-8-sig").split("\n"))
+            receipts = [from_json(Receipt, line) for line in lines]
+            if all(one == one.checked() for one in receipts):
+                return receipts
     raise InputError(f"{printable(path)} is damaged, or is not an expungement receipt")
 
 
