@@ -1,6 +1,7 @@
 """A finished composite as a file, and a screen as one picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import cv2
@@ -18,7 +19,7 @@ from sketchdesk.imaging.sketching import pencil
 Style: TypeAlias = Literal["photo", "pencil"]
 COLUMNS = 6
 CAPTION = "Made from a witness's memory. Not a photograph."
-_BASELINE_SCALE, _BULLETIN_SCALE = 0.6, 2
+_BASELINE_SCALE, _BULLETIN_SCALE = 0.5, 2
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
@@ -40,7 +41,11 @@ def enlarged(pixels: Pixels) -> Pixels:
 
 def composite_file(heads: Sequence[Head], looks: Looks, kind: str, bulletin: Style | None) -> bytes:
     """`heads` are the composite's and then its baseline's. A bulletin is larger, and captioned."""
-    faces = [paint(heads[0], looks), *map(paint, heads[1:])]
+    own, *others = heads
+    if not looks.hair:  # the same hair on all of them cancels what a search still sees of it
+        others = [replace(one, traits=np.r_[one.traits[0], own.traits[1:]]) for one in others]
+    plain = Looks(hair_tone=None if looks.hair else looks.hair_tone)
+    faces = [paint(own, looks), *(paint(one, plain) for one in others)]
     if bulletin:
         faces = [_scaled(face, _BULLETIN_SCALE) for face in faces]
     if bulletin == "pencil":

@@ -23,7 +23,7 @@ _REACH = 1.1
 """How far the faces of a screen lie from the best guess, in units of the remaining doubt."""
 _BOLDNESS = 1.2
 """A best guess is nearer the average than the face itself is, so the composite goes further."""
-_BASELINE_REACH = 0.9
+_BASELINE_REACH = 1.3
 _ROUNDS = 12
 
 
@@ -85,6 +85,7 @@ def next_screen(belief: Belief, rng: Generator) -> Matrix:
 
 
 def baseline_codes(size: int) -> Matrix:
-    """Faces that no witness steered. They are opposites in pairs, so together they lean nowhere."""
-    ways = np.random.default_rng(0).choice((-_BASELINE_REACH, _BASELINE_REACH), (2, size))
-    return np.vstack([ways, -ways])
+    """Eight faces that no witness steered. They vary the seven numbers that show most, each number
+    apart from the others, and together they lean nowhere (a Hadamard design)."""
+    pair = np.array([[1, 1], [1, -1]])
+    return _BASELINE_REACH * np.kron(np.kron(pair, pair), pair)[:, 1:] @ np.eye(7, size)

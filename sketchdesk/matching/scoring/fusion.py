@@ -11,6 +11,8 @@ from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
 from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
 
 _PRIOR_STRANGERS = 10
+_LEAST_SWAY = 0.3
+"""Added to each photo's variance over a baseline, whose mean is 1: a few faces miss part of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,8 @@ class Scaled:
     """The average stranger's score on each part."""
     strangers: Vector
     """The cohort's scores."""
+    sways: Matrix | None = None
+    """For a composite: how each face of its baseline differs from their mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +42,21 @@ class NormalisedProbe:
 
 
 def _described(space: Space, probe: Probe) -> Matrix:
-    """All composites share a style, which would draw them all to the same few photos."""
+    """A row for each of PARTS, and after them a composite's `sways`.
+
+    All composites share a style, which would draw them all to the same few photos.
+    """
     if space.penalty or not probe.baseline:
         return space.probe(probe)
-    shared: Matrix = np.mean([space.probe(face) for face in probe.baseline], axis=0)
-    return space.probe(probe) - shared
+    faces = np.array([space.probe(face) for face in probe.baseline])
+    shared = faces.mean(axis=0)
+    return np.vstack([space.probe(probe) - shared, (faces - shared).sum(axis=1)])
+
+
+def _steadying(centred: Matrix, sways: Matrix) -> Vector:
+    """A photo whose score swings widely over random composites would head many lists."""
+    variances = np.square(centred @ sways.T).sum(axis=1)
+    return np.asarray(np.sqrt((1 + _LEAST_SWAY) / (variances + _LEAST_SWAY)))
 
 
 class Fusion:
@@ -70,7 +84,8 @@ class Fusion:
         """The slow step, in which the networks run on the probe."""
         return [
             _described(space, probe)
-            if one.weight(probe.kind)
+            # A boost is for the very photo that was drawn, and a composite copies none.
+            if one.weight(probe.kind) and not (probe.baseline and one.boost(probe.kind))
             else np.zeros((len(PARTS), cohort.shape[1]), np.float32)
             for one, space, cohort in zip(self.channels, self.spaces, self._cohort, strict=True)
         ]
@@ -87,6 +102,8 @@ class Fusion:
         total = np.zeros((len(vectors[0]), len(PARTS)))
         for index, (channel, scaled) in enumerate(zip(self.channels, aim.channels, strict=True)):
             parts = vectors[index] @ scaled.parts.T - scaled.offsets
+            if scaled.sways is not None:
+                parts *= _steadying(vectors[index] - self._means[index], scaled.sways)[:, None]
             if boost := channel.boost(aim.kind):
                 whole = np.maximum(parts.sum(axis=1, keepdims=True), self._boost_above)
                 parts *= 1 + boost * (whole - self._boost_above) / whole
@@ -111,10 +128,16 @@ class Fusion:
     def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
         if self.spaces[index].penalty:
             return Scaled(rows, np.zeros(len(rows)), np.zeros(len(self._cohort[index])))
+        rows, sways = rows[: len(PARTS)], rows[len(PARTS) :] if len(rows) > len(PARTS) else None
         offsets = rows @ self._means[index]
         centred = self._cohort[index] @ rows.sum(axis=0) - offsets.sum()
+        if sways is not None:
+            cohort = self._cohort[index] - self._means[index]
+            usual = np.linalg.norm(cohort @ sways.T) / np.sqrt(max(len(cohort), 1))
+            sways = sways / (usual + 1e-9)
+            centred *= _steadying(cohort, sways)
         spread = spread_of(centred, self.channels[index].spread(kind))
-        return Scaled(rows / spread, offsets / spread, centred / spread)
+        return Scaled(rows / spread, offsets / spread, centred / spread, sways)
 
     def _fused(self, kind: Kind, channels: list[Scaled]) -> NormalisedProbe:
         weights = np.array([channel.weight(kind) for channel in self.channels])

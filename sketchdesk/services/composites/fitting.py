@@ -44,6 +44,9 @@ _KEPT = 0.8
 """The rest, the most turned, hidden or blurred photos, would smear the faces."""
 _TWIN_COSINE, _PLAIN_TWIN_COSINE = 0.72, 0.92
 """Of short codes, centred on the gallery and not. Strangers in one studio reached 0.67 and 0.83."""
+_SPREAD_BY_FLAW = (0.5, 1.7), (1.0, 0.7)
+"""Snapshots differ by light and grimace too, so their faces are kept nearer the average. Set by
+eye: the median flaw is 0.3 in CUFSF's studio photos and 1.8 in press photos."""
 _SAME_HAIR = Looks(hair="short", hair_tone="dark brown")
 """Or a change of hair would seem the greatest change of face."""
 
@@ -71,6 +74,7 @@ def fit(store: Store, filters: Filters, progress: Progress) -> Fitted:
     rows, kinds = _rows(kept, progress), np.array([groups[key] for key in photos])
     with one_blas_thread():
         recipe = first_recipe(rows, np.array([one.pose for one in kept]), kinds, mix)
+        recipe.shares[:, 2:] *= np.interp(np.median([one.flaw for one in kept]), *_SPREAD_BY_FLAW)
         heads = FaceModel(rows, recipe).heads(probes_of(recipe))
         warm_up()
         templates = collect(_identity, heads, progress, "Finding what tells faces apart")

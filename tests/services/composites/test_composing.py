@@ -210,12 +210,15 @@ def test_a_bulletin_is_searchable_even_after_another_program_scales_it(crowd, tm
     composite = crowd.compose()
     composite.adjust(hair="bald")
     composite.save(tmp_path / "bulletin.png", style)
+    composite.save(tmp_path / "bulletin.jpg", style)
+    with Image.open(tmp_path / "bulletin.jpg") as image:
+        assert len(image.info["exif"]) < 55_000  # a JPEG holds 65,533 bytes of it
     with Image.open(tmp_path / "bulletin.png") as image:
         image.resize((480, 633)).save(scaled := io.BytesIO(), "JPEG", exif=image.getexif())
     whole, small = open_tile(tmp_path / "bulletin.png"), tile_from_bytes(scaled.getvalue(), "small")
     assert (whole.edits.covered, small.edits.points) == ((), None)
     assert np.abs(examine(small).points / 0.75 - whole.edits.points).max() < 14
-    assert len(examine(small).probe().baseline) == 4
+    assert len(examine(small).probe().baseline) == 8
 
 
 def test_a_morph_lies_between_its_witnesses_composites(crowd):
