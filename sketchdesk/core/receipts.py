@@ -8,6 +8,11 @@ from datetime import datetime
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.core.words import counted
 
+_DOUBTED = (
+    "These photos came under this id with another person's details, and go too. If one shows "
+    "someone else, first move it or split it off; or import it again afterwards:"
+)
+
 
 @dataclass(frozen=True)
 class Copy:
@@ -39,6 +44,8 @@ class Erasure:
     names: tuple[str, ...]
     photos: tuple[str, ...]
     """By path."""
+    doubted_photos: tuple[str, ...]
+    """Those of them whose row describes someone else."""
     runs: int
     training_pairs: int
     certain: tuple[Mention, ...]
@@ -51,6 +58,7 @@ class Erasure:
 
     def in_words(self) -> list[str]:
         lines = [
+            *_listed(_DOUBTED, self.doubted_photos),
             f"Ids: {', '.join(self.ids)}",
             f"Names: {'; '.join(self.names) or 'none recorded'}",
             *_listed("Photos, with the details that came with them:", self.photos),

@@ -57,6 +57,11 @@ class Eraser:
             ids=tuple(sorted(person.ids)),
             names=tuple(sorted(person.names)),
             photos=tuple(row["path"] for row in person.photos),
+            doubted_photos=tuple(
+                row["path"]
+                for row in person.photos
+                if row["sha256"].hex() in person.strangers_pictures
+            ),
             runs=len(runs),
             training_pairs=pairs,
             certain=tuple(redactor.removed),

@@ -51,12 +51,7 @@ class Redactor:
             return text
         composed, pieces, done = unicodedata.normalize("NFC", text), list[str](), 0
         for span in self.mentions.spans(composed):
-            mention = Mention(
-                place,
-                composed[max(span.start - _CONTEXT_SIGNS, 0) : span.start],
-                composed[span.start : span.end],
-                composed[span.end : span.end + _CONTEXT_SIGNS],
-            )
+            mention = _mention(place, composed, span.start, span.end)
             if not (span.certain or may_be_meant(mention.text)):
                 continue
             if span.certain or self._is_chosen(mention):
@@ -66,3 +61,14 @@ class Redactor:
             else:
                 self.left[mention] = None
         return "".join([*pieces, composed[done:]]) if pieces else text
+
+
+def _mention(place: str, text: str, start: int, end: int) -> Mention:
+    """With the whole words around it."""
+    first, last = max(start - _CONTEXT_SIGNS, 0), end + _CONTEXT_SIGNS
+    before, after = text[first:start], text[end:last]
+    if first:
+        before = "… " + before.split(" ", 1)[-1]
+    if last < len(text):
+        after = after.rsplit(" ", 1)[0] + " …"
+    return Mention(place, before, text[start:end], after)

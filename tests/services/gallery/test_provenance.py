@@ -156,6 +156,7 @@ def test_rows_that_share_a_placeholder_stay_apart(ws, sample, tmp_path):
 
 def test_expunging_does_not_hold_back_a_strangers_photo(ws, enrol):
     enrol((1, "A", *JOSE), (2, "A", *ANNA))
+    assert ws.expungement.preview("A").doubted_photos == (ws.gallery.photo(2).path,)
     ws.expunge("A", "order")
     assert (enrol((2, "B", *ANNA)).enrolled, enrol((1, "C")).enrolled) == (1, 0)
 
