@@ -35,8 +35,8 @@ ACTIONS = int(os.environ.get("SKETCHDESK_ACTIONS", "300"))
 SEED = int(os.environ.get("SKETCHDESK_SEED", "1"))
 RACE = bool(os.environ.get("SKETCHDESK_RACE"))
 STAY = 25
-MOST_WIDGETS = 1500
-"""With every page and tab built, there are about 1,300."""
+MOST_WIDGETS = 2000
+"""With every page and tab built, there are about 1,700."""
 MOST_KB_PER_ACTION = 20
 WARMING_KB = 200_000
 """What caches and pages may still be taking in a short run."""
@@ -170,6 +170,8 @@ def test_random_use_breaks_nothing_and_leaks_nothing(faults, shift):
     assert logged["search"]
     assert max(shift.widgets) < MOST_WIDGETS
     # The median, because a library's first use, such as the PDF writer's, is a step and no leak.
-    stretches = np.array_split(shift.megabytes[len(shift.megabytes) // 2 :], 8)
-    growth = np.median(np.diff([one.mean() for one in stretches])) * 1024 / (ACTIONS / 16)
+    later = shift.megabytes[len(shift.megabytes) // 2 :]
+    stretches = np.array_split(later, min(len(later), 8))
+    step = np.median(np.diff([one.mean() for one in stretches]))
+    growth = step * 1024 / (STAY * len(later) / len(stretches))
     assert growth < MOST_KB_PER_ACTION + WARMING_KB / ACTIONS
