@@ -73,7 +73,7 @@ def enrolment(args):
 def large(args):
     photos = large_photos(args)
     spent = seconds(command, "enroll", "-w", empty(args.work / "enrolled"), photos)
-    for reduction in (2, 8):
+    for reduction in (2, 4, 8):
         _, peer = peer_enrols(args, photos, reduction)
         show(f"enrol {LARGE_PHOTOS} of 12 megapixels, command line", against(spent, peer, "s"))
 
