@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -26,6 +27,7 @@ class RowFile:
     ) -> None:
         self.path, self.width, self._may_map = path, width, mapped
         self._stride = width + _CHECK_BYTES * checked
+        self._reading = threading.Lock()
         self.close()
 
     def __len__(self) -> int:
@@ -108,10 +110,30 @@ class RowFile:
         """Scattered reads through the map would pull in, and keep, far more than their rows."""
         found = np.zeros((len(keys), self._stride), np.int8)
         with suppress(FileNotFoundError), open(self.path, "rb", buffering=0) as file:
-            if sys.platform == "linux":  # the disk then fetches uncached rows side by side
-                for start in (keys * self._stride).tolist():
-                    os.posix_fadvise(file.fileno(), start, self._stride, os.POSIX_FADV_WILLNEED)
-            for key, row in zip(keys.tolist(), found, strict=True):
-                file.seek(key * self._stride)
-                file.readinto(row.data)
+            if len(keys) and (span := keys.max() + 1 - (first := keys.min())) <= 2 * len(keys):
+                rows = np.zeros((span, self._stride), np.int8)
+                file.seek(first * self._stride)
+                file.readinto(rows.data)
+                return rows.take(keys - first, axis=0)
+            with self._reading:  # two such loops would only pass the interpreter to and fro
+                wanted = zip((keys * self._stride).tolist(), found, strict=True)
+                for start, row in _uncached(file.fileno(), wanted):
+                    file.seek(start)
+                    file.readinto(row.data)
         return found
+
+
+def _uncached(file: int, wanted: Iterable[tuple[int, Vector]]) -> list[tuple[int, Vector]]:
+    """Fill the rows that the system has in memory, and let the disk fetch the rest side by side."""
+    if sys.platform != "linux":
+        return list(wanted)
+    missing = []
+    for start, row in wanted:
+        try:
+            count = os.preadv(file, [row.data], start, os.RWF_NOWAIT)
+        except OSError:
+            count = 0
+        if count < len(row):
+            os.posix_fadvise(file, start, len(row), os.POSIX_FADV_WILLNEED)
+            missing.append((start, row))
+    return missing

@@ -16,6 +16,8 @@ from sketchdesk.matching.scoring.fusion import Fusion, NormalisedProbe
 from sketchdesk.matching.scoring.shortlist import Shortlister
 
 SLOW_SHORTLIST = 300
+_BATCH = 500
+"""Photos that are scored together, while the next ones are read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,13 @@ class Scorer:
         fusion, weights = self._fusion, tile_weights(probes)
         aims = [fusion.aim(one.kind, rows) for one, rows in zip(probes, described, strict=True)]
         keys, owners = self._everyone or self._scan(aims, weights, mode, top)
-        vectors = self._vectors(keys)
-        parts = np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
+
+        def score(some: Vector) -> Matrix:
+            vectors = self._vectors(some)
+            return np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
+
+        batches = np.array_split(keys, 1 if self._everyone else max(len(keys) // _BATCH, 1))
+        parts = np.concatenate(side_by_side(score, batches))
         strangers = np.column_stack([aim.strangers for aim in aims])
         parts *= tile_factors(parts.sum(axis=2), strangers, weights, mode)[..., None]
         return PhotoScores(keys, owners, parts.sum(axis=2), parts.sum(axis=1))

@@ -40,7 +40,7 @@ class Shortlister:
         codes -= codes.mean(axis=0)
         scatter = codes.T @ codes
         scatter[np.diag_indices_from(scatter)] += _RIDGE * scatter.diagonal().mean() + 1
-        self._regression = np.linalg.solve(scatter, codes.T)
+        self._regression = np.linalg.inv(scatter) @ codes.T
 
     def query(self, cohort_scores: Vector) -> Vector:
         """Its dot product with a photo's codes is about that photo's score, plus a constant."""

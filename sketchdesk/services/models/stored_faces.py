@@ -1,6 +1,7 @@
 """The workspace's gallery, as the matcher sees it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from sketchdesk.services.faces.stored import stored_face
 from sketchdesk.services.models.indexing import Index
 from sketchdesk.store.folder import Store
 from sketchdesk.store.gallery.filtering import enrolled_mask
-from sketchdesk.store.models.faces import with_siblings
 
 
 class StoredFaces:
@@ -31,7 +31,15 @@ class StoredFaces:
         return cohort_of(enrolled_mask(self._store.db))
 
     def with_siblings(self, keys: Vector) -> tuple[Vector, Vector]:
-        return with_siblings(self._store.db, keys, self.allowed)
+        owners = self._owners
+        wanted = np.zeros(self._store.people.last_key() + 1, bool)
+        wanted[owners[keys]], wanted[0] = True, False
+        keys = np.flatnonzero(wanted.take(owners) & self.allowed)
+        return keys, owners[keys]
+
+    @cached_property
+    def _owners(self) -> Vector:
+        return self._store.photos.owners()[: len(self.allowed)].astype(np.intp)
 
     def codes(self, model: str) -> Matrix:
         return self._index.files(self._models[model]).codes.mapped()

@@ -18,7 +18,7 @@ _TYPE = np.dtype("<u4")
 
 def read_blocks(db: Database, field: str, size: int) -> Vector:
     values = np.zeros(size + _BLOCK, _TYPE)
-    for block, data in db.stream(
+    for block, data in db.rows(
         "SELECT block, data FROM filter_blocks WHERE field = ? AND block * ? < ?",
         *(field, _BLOCK, size),
     ):

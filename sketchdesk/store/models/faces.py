@@ -37,19 +37,6 @@ def face_stamps(db: Database, keys: Vector) -> dict[int, bytes]:
     return {key: digest + points for key, digest, points in rows}
 
 
-def with_siblings(db: Database, keys: Vector, allowed: Vector) -> tuple[Vector, Vector]:
-    """All allowed photos of these photos' people, by key; and each one's person."""
-    span = len(allowed)
-    pairs = db.keys(
-        f"SELECT person * {span} + key AS key FROM photos WHERE key < {span} "
-        f"AND person IN (SELECT person FROM photos WHERE key IN {LISTED})",
-        to_json(keys.tolist()),
-    )
-    pairs = pairs[allowed[pairs % span]]
-    owners, keys = np.divmod(pairs[np.argsort(pairs % span)], span)
-    return keys, owners
-
-
 def is_erasing(db: Database) -> bool:
     """Whether an expungement has yet to delete its files."""
     return db.row("SELECT 1 FROM expungements WHERE pending IS NOT NULL") is not None
