@@ -91,7 +91,8 @@ def _copy_span(db, shift, size):
         new_id = f"printf('%07d', {key} + {shift})"
         for name in texts:
             renamed = f"replace({name}, printf('%07d', {key}), {new_id})"
-            changes[name] = f"replace({renamed}, ', ', '{ending}, ')"
+            longer = f"replace({renamed}, ', ', '{ending}, ')"  # after a surname; but not in JSON:
+            changes[name] = f"""replace({longer}, '{ending}, "', ', "')"""
         names = db.column("SELECT name FROM pragma_table_info(?)", table)
         keys = {"key", "number", "person", "photo", "filed"}.intersection(names)
         changes |= {name: f"{name} + {shift}" for name in keys}
