@@ -1,6 +1,7 @@
 """Take a person out of every table, inside one write transaction."""
 
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import PureWindowsPath
 
@@ -36,13 +37,16 @@ class Eraser:
 
     def erase(self) -> Erasure:
         store, person, redactor = self._store, self._person, self.redactor
-        runs = erase_casework(store, person.people, self._photos, person.pictures)
-        holdings.erase(self._db, person.people, self._photos)
-        mentioned = rewrite_texts(store, redactor.prose, redactor.of_others, self._may_be_in_run)
+        with ThreadPoolExecutor(1) as beside:
+            # That thread sees the runs as they were before this transaction, which only takes away.
+            naming = beside.submit(store.runs.whose_record, self._may_be_in_run)
+            runs = erase_casework(store, person.people, self._photos, person.pictures)
+            holdings.erase(self._db, person.people, self._photos)
+            self._redact_imports()
+            kept = self._redact_other_people()
+        mentioned = rewrite_texts(store, redactor.prose, redactor.of_others, naming.result())
         store.composites.erase(self._photos)
         store.composites.rewrite_texts(partial(redactor.prose, "the details of a composite"))
-        self._redact_imports()
-        kept = self._redact_other_people()
         pairs = self._erase_training_pairs()
         exported = Contents([*runs, *mentioned], photos=person.pictures, ids=person.ids)
         copies = store.outputs.holding(exported, min(self._photos, default=None))
@@ -116,16 +120,12 @@ class Eraser:
             )
         )
 
-    def _candidates(
-        self, table: str, text: str, where: str = "TRUE", *, names_only: bool = False
-    ) -> list[Row]:
+    def _candidates(self, table: str, text: str, *, names_only: bool = False) -> list[Row]:
         """The rows whose `text` may hold a mention; or else a certain one of their name or id."""
         mentions = self.redactor.mentions
         fragments = mentions.certain_fragments if names_only else mentions.fragments
         test = mentions.may_be_certain_in if names_only else mentions.may_be_in
-        return [
-            row for row in rows_holding(self._db, table, text, fragments, where) if test(row[0])
-        ]
+        return [row for row in rows_holding(self._db, table, text, fragments) if test(row[0])]
 
     def _may_be_in_run(self, record: str) -> bool:
         """Of the candidates, who are other people, only a certain mention counts."""
@@ -202,17 +202,16 @@ class Eraser:
     def _redact_audit_log(self) -> None:
         """An entry can only be blanked whole, so what it says of others is logged again."""
         redactor, audit = self.redactor, self._store.audit
-        theirs = set(
-            self._db.column(
-                "SELECT number FROM audit WHERE text IS NOT NULL "
-                f"AND (person IN {LISTED} OR photo IN {LISTED})",
-                *map(to_json, (self._person.people, self._photos)),
-            )
+        entries = self._db.rows(
+            f"SELECT * FROM audit WHERE (person IN {LISTED} OR photo IN {LISTED} "
+            "OR coalesce(person, photo) IS NULL) AND text IS NOT NULL",
+            *map(to_json, (self._person.people, self._photos)),
         )
+        theirs = {row["number"] for row in entries if row["person"] or row["photo"]}
         # Nearly all of a large log is about single photos, and holds no other photo's path or hash.
-        about = "coalesce(person, photo) IS {} NULL"
-        rows = self._candidates("audit", "text", about.format("NOT"), names_only=True)
-        rows += self._candidates("audit", "text", about.format(""))
+        rows = self._candidates("audit", "text", names_only=True)
+        rows = [row for row in rows if row["person"] or row["photo"]]
+        rows += [row for row in entries if redactor.mentions.may_be_in(row["text"])]
         copies = []
         for row in rows:
             if row["number"] in theirs or row["action"] in _SEALS:

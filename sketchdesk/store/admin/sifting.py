@@ -11,16 +11,15 @@ from sketchdesk.store.database import LISTED, Database, Row
 _BLOCK = 1024
 
 
-def rows_holding(
-    db: Database, table: str, text: str, fragments: Collection[str], where: str = "TRUE"
-) -> Iterator[Row]:
+def rows_holding(db: Database, table: str, text: str, fragments: Collection[str]) -> Iterator[Row]:
     """Each row as its `text`, its `row_key` and its columns. Case and accents do not matter.
 
     A block of texts is searched as one string, which is several times quicker than LIKE.
     """
     # JSON doubles a backslash, so only the longest piece between them is sought.
-    needles = {max(one.split("\\"), key=len).encode(errors="replace") for one in fragments}
-    block = f"FROM {table} WHERE rowid >= ?1 AND rowid < ?1 + {_BLOCK} AND {where}"
+    pieces = {max(one.split("\\"), key=len) for one in fragments}
+    needles = {_caseless(one.encode(errors="replace")) for one in pieces}
+    block = f"FROM {table} WHERE rowid >= ?1 AND rowid < ?1 + {_BLOCK}"
     found = []
     for start in range(0, (db.value(f"SELECT max(rowid) FROM {table}") or -1) + 1, _BLOCK):
         texts = db.value(
@@ -35,18 +34,23 @@ def rows_holding(
 
 def _places(texts: bytes, needles: Collection[bytes]) -> list[int]:
     """Which of the texts hold a needle. They are joined by a byte that UTF-8 never uses."""
-    if not texts.replace(b"\xff", b" ").isascii():
+    if (np.frombuffer(texts, np.uint8) + 1).max(initial=0) > 128:  # not all ASCII
         texts = b"\xff".join(
             one if one.isascii() else folded(one.decode(errors="replace")).lower().encode()
             for one in texts.split(b"\xff")
         )
-    texts, hits = texts.lower(), []
+    caseless, hits = _caseless(texts), []
     for needle in needles:
         at = -1
-        while (at := texts.find(needle, at + 1)) >= 0:
+        while (at := caseless.find(needle, at + 1)) >= 0:
             hits.append(at)
     if not hits:
         return []
     ends = np.flatnonzero(np.frombuffer(texts, np.uint8) == 0xFF)
     places: list[int] = np.unique(np.searchsorted(ends, hits)).tolist()
     return places
+
+
+def _caseless(text: bytes) -> bytes:
+    """Quicker than `lower`. It also makes some other signs alike, which only finds more."""
+    return (np.frombuffer(text, np.uint8) | 32).tobytes()

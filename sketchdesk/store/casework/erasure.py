@@ -66,15 +66,15 @@ def erase_casework(
 
 
 def rewrite_texts(
-    store: Store, rewrite: Rewrite, of_others: Rewrite, may_hold: Callable[[str], bool]
+    store: Store, rewrite: Rewrite, of_others: Rewrite, runs: Collection[int]
 ) -> list[int]:
     """Pass all text of the cases through `rewrite`. Returns the runs that it concerned.
 
     Other candidates' names and paths go through `of_others`.
-    A run whose JSON fails `may_hold` is not read.
+    Of the runs, only those in `runs` are read.
     """
     db, changed, cases = store.db, set[int](), store.cases.all()
-    for key in store.runs.whose_record(may_hold):
+    for key in runs:
         run = store.runs.get(key)
         if (
             new := _rewritten_run(

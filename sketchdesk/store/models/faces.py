@@ -1,6 +1,5 @@
 """What indexing and scoring read from the photos."""
 
-import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.serialisation import to_json

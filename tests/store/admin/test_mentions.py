@@ -31,7 +31,7 @@ def test_a_person_is_found_however_they_are_written(written, tmp_path):
     assert one.mentions.may_be_certain_in(stored)
     db = Database(tmp_path / "db")
     db.run("CREATE TABLE notes (text TEXT)")
-    for key, text in ((2, None), (3, "Zoë"), (7, stored), (8, "nobody"), (5000, stored)):
+    for key, text in ((2, None), (3, "Zoë \u07ca"), (7, stored), (8, "nobody"), (5000, stored)):
         db.insert("notes", rowid=key, text=text)
     is_path = written.endswith(".jpg")
     for fragments in (one.mentions.fragments, *[one.mentions.certain_fragments] * (not is_path)):
