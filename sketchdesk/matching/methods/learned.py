@@ -97,6 +97,7 @@ def _scoring(method: Method, model: Embedder, references: References, source: st
     )
     version = f"{source} {zlib.crc32(sample)}"
     description = Description(method.key, version, len(sample), np.int16, describe)
+    references.descriptions[method.key] = description
 
     def score(request: Request) -> PhotoScores:
         keys, owners = references.scorer.nearest(request.probes, request.top)

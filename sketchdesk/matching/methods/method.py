@@ -13,7 +13,7 @@ from sketchdesk.core.parallel import collect
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Mode
 from sketchdesk.matching.channels import Faces, Probe, crop_of
-from sketchdesk.matching.methods.best import PhotoScores, Scorer
+from sketchdesk.matching.methods.best import SLOW_SHORTLIST, PhotoScores, Scorer
 from sketchdesk.matching.methods.mcca import Ensemble
 from sketchdesk.matching.scoring.fusion import Fusion
 
@@ -66,6 +66,10 @@ class References:
     faults: Callable[[], Sequence[str]] = tuple
     """What every search must be warned of."""
     saving: Saving = lambda _, keys, make: make(keys)
+    slots: int = 0
+    """`saving` has room for all the keys below this at once."""
+    descriptions: dict[str, Description] = field(default_factory=dict, init=False)
+    """Of the methods that have been prepared, by key."""
     _made: dict[object, Any] = field(default_factory=dict, init=False)
     _locks: dict[object, threading.Lock] = field(default_factory=dict, init=False)
 
@@ -123,8 +127,19 @@ class Method:
     baseline: bool = False
     """Only evaluations run it."""
 
-    def prepare(self, references: References, progress: Progress = SILENT) -> Score:
-        return references.once(self.key, lambda: self.fit(references, progress))
+    def prepare(
+        self, references: References, progress: Progress = SILENT, searches: int = 1
+    ) -> Score:
+        """If so many `searches` would read most of the gallery anyway, all of it is saved first."""
+        score = references.once(self.key, lambda: self.fit(references, progress))
+        description, allowed = references.descriptions.get(self.key), references.faces.allowed
+        if description and searches > 1 and len(allowed) <= references.slots:
+            keys = np.flatnonzero(allowed)
+            if searches * SLOW_SHORTLIST >= len(keys) and not references.scorer.scores_everyone:
+                for start in range(0, len(keys), SLOW_SHORTLIST):
+                    progress.report("Reading photos", start, len(keys))
+                    references.described(description, keys[start:][:SLOW_SHORTLIST], SILENT)
+        return score
 
     def score(
         self,

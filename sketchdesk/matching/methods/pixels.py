@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix, Pixels
+from sketchdesk.core.progress import Progress
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.cica import cica_scores
 from sketchdesk.matching.methods.compound import tile_weights
-from sketchdesk.matching.methods.method import Description, Method, References, Request
+from sketchdesk.matching.methods.method import Description, Method, References, Request, Score
 
 SIDE = 64
 _FEWEST_PIXELS = 0.05
@@ -24,6 +25,11 @@ def small_pixels(images: Sequence[Pixels]) -> Matrix:
 
 
 _PIXELS = Description("cica", "", SIDE * SIDE, np.uint8, small_pixels)
+
+
+def _fit(references: References, _: Progress) -> Score:
+    references.descriptions[CICA.key] = _PIXELS
+    return partial(_score, references)
 
 
 def _score(references: References, request: Request) -> PhotoScores:
@@ -62,5 +68,5 @@ CICA = Method(
     "themselves",
     "Constrained independent component analysis (Ahmed et al.) on 64 x 64 pixels. The score is a "
     "photo's correlation with its reconstruction from the components that the query selects.",
-    lambda references, _: partial(_score, references),
+    _fit,
 )

@@ -25,7 +25,7 @@ from sketchdesk.matching.models.registry import main_model
 from sketchdesk.matching.scoring.fusion import Fusion
 from sketchdesk.matching.scoring.shortlist import shortlist_size
 from sketchdesk.services.models.added_networks import AddedModel, AddedNetworks
-from sketchdesk.services.models.descriptions import saved_rows
+from sketchdesk.services.models.descriptions import SLOTS, saved_rows
 from sketchdesk.services.models.ensembles import Ensembles
 from sketchdesk.services.models.indexing import Index, waiting_for
 from sketchdesk.services.models.pairs import SolvedCase
@@ -106,6 +106,7 @@ class ModelSet:
             models.notes,
             self._faults,
             partial(saved_rows, self._store),
+            SLOTS,
         )
 
     def references_of(self, faces: Faces, models: Models) -> References:

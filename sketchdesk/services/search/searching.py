@@ -135,7 +135,7 @@ class Searching:
         query, _ = self._admitted(replace(query, tiles=(pattern,)), case)
         target = folder or self.gallery(query.filters, progress)
         if _has_people(target):
-            METHODS[query.method].prepare(target.references, progress)
+            METHODS[query.method].prepare(target.references, progress, len(paths))
 
         def search(path: str | Path) -> Run | Failure:
             try:

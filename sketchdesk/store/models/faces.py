@@ -1,6 +1,5 @@
 """What indexing and scoring read from the photos."""
 
-
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row

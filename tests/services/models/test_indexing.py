@@ -5,8 +5,8 @@ import shutil
 import numpy as np
 import pytest
 
-from sketchdesk import CancelledError, Workspace
-from sketchdesk.matching.methods import best
+from sketchdesk import CancelledError, Query, Workspace
+from sketchdesk.matching.methods import best, method
 from sketchdesk.services.models import descriptions, indexing, model_set
 from sketchdesk.services.models.stored_faces import StoredFaces
 
@@ -113,3 +113,18 @@ def test_the_slow_methods_read_each_photo_once(workspace, sample, shortlisted, m
     assert search() == search() == first
     workspace.expunge("012", "court order")
     assert not path.exists()
+
+
+@pytest.mark.usefixtures("shortlisted")
+def test_a_batch_saves_what_cica_reads_until_an_expungement(workspace, sample, monkeypatch):
+    sketches = [sample.sketch_of(person) for person in ("003", "007", "011")]
+    query = Query((), method="cica", top=1)
+    first = workspace.search(sketches[2], method="cica", top=1)
+    assert len(list(workspace.searching.each(sketches[:2], query))) == 2
+    with monkeypatch.context() as patch:
+        patch.setattr(method, "crop_of", None)
+        assert workspace.search(sketches[2], method="cica", top=1).candidates == first.candidates
+        assert len(workspace.search(sketches[2], method="cica", top=24).candidates) == 24
+    assert list(workspace.folder.glob("ensembles/rows.*"))
+    workspace.expunge("007", "order")
+    assert not list(workspace.folder.glob("ensembles/rows.*"))
