@@ -114,7 +114,7 @@ class RowFile:
                 rows = np.zeros((span, self._stride), np.int8)
                 file.seek(first * self._stride)
                 file.readinto(rows.data)
-                return rows.take(keys - first, axis=0)
+                return np.asarray(rows[keys - first])
             with self._reading:  # two such loops would only pass the interpreter to and fro
                 wanted = zip((keys * self._stride).tolist(), found, strict=True)
                 for start, row in _uncached(file.fileno(), wanted):
