@@ -24,7 +24,7 @@ from sketchdesk.imaging.detection import Face, propose, refine, same_face
 from sketchdesk.imaging.quality import sharpness
 from sketchdesk.intake.video import Still
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.models.registry import main_model
+from sketchdesk.matching.models.builtin import PROJECTED, builtin
 
 LOOK_SECONDS = 0.2
 MOST_PEOPLE, MOST_MOMENTS = 200, 8
@@ -37,7 +37,7 @@ _APART_SECONDS = 0.35
 _FARTHEST = 5.0
 """In face sizes, between two sightings of a track."""
 # Of `Sighting.likeness`. A man who talks, turns and shouts scores 0.4 to 0.9 from one look to the
-# next. Strangers in one studio reach 0.4 (London set) and, once in a hundred, 0.54 (CUHK).
+# next. Strangers in one studio reach 0.35 (London set) and, once in a hundred, 0.52 (CUHK).
 _SAME_TRACK, _SAME_QUERY, _SAME_PERSON = 0.38, 0.55, 0.62
 _CHANGE_COST = 0.5
 _LEAST_STEADY, _MOST_CHANGE = 0.9, 0.2
@@ -78,7 +78,9 @@ class Sighting:
 
     @cached_property
     def template(self) -> Vector:
-        return unit_length(main_model().template(self.portrait, self._points).astype(np.float32))
+        """The heads alone: what follows them says what is visible, and is alike for everyone."""
+        heads = builtin().template(self.portrait, self._points)[:PROJECTED]
+        return unit_length(heads.astype(np.float32))
 
     def change(self, other: "Sighting") -> float:
         """Of the head's colours, against their own contrast, which is low at night."""
