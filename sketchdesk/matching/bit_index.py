@@ -9,16 +9,18 @@ from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.parallel import cores, side_by_side
 
 _BLOCK, _SAMPLE, _MOST_SHARDS = 2048, 2000, 8
+_PERCENTILES = 16, 50, 84
+"""Between the levels: those that lose least of a normal distribution."""
 
 
 class BitIndex:
-    """Each number becomes its quartile, 0 to 3. Keys are dealt to the shards in turn."""
+    """Each number becomes a level from 0 to 3. Keys are dealt to the shards in turn."""
 
     def __init__(self, codes: Sequence[Matrix]) -> None:
         """Those of several models are joined. A photo that one has yet to index is left out."""
         end = min(map(len, codes))
         sample = np.hstack([one[: end : max(end // _SAMPLE, 1)] for one in codes])
-        self._quartiles = np.percentile(sample, (25, 50, 75), axis=0).astype(np.int8)
+        self._limits = np.percentile(sample, _PERCENTILES, axis=0).astype(np.int8)
         self._steps = sample.std(axis=0, dtype=np.float32)
         self.shards = min(cores(), _MOST_SHARDS)
         self._indexes = side_by_side(
@@ -54,7 +56,7 @@ class BitIndex:
         for start in range(0, len(codes[0]), _BLOCK):
             block = np.hstack([one[start : start + _BLOCK] for one in codes])
             low, middle, high = (
-                np.packbits(block > limit, axis=1, bitorder="little") for limit in self._quartiles
+                np.packbits(block > limit, axis=1, bitorder="little") for limit in self._limits
             )
             plain.add_sa_codes(np.hstack([middle, low ^ middle ^ high]))
         return faiss.IndexPQFastScan(plain)
