@@ -87,17 +87,23 @@ def witnesses(name, remembered, searched, *, slips=False):
     show(f"{name}: rank 1/10/50 of {len(ranks)} witnesses", found)
 
 
-def privacy(made_in, searched, count=144):
-    """Random faces, searched as plain pictures among people in the model and others."""
-    inside = {person.id for person in made_in.people()}
-    faces = [face for seed in range(count // 18) for face in made_in.compose(seed=seed).faces()]
-    runs = [searched.search(tile_from_bytes(encode_picture(face), "face"), top=1) for face in faces]
-    theirs = np.array([run.candidates[0].person in inside for run in runs])
-    standing = np.array([bool(run.standout) for run in runs])
-    name, share = f"Model of {len(inside)}", len(inside) / len(searched.people())
-    show(f"{name}: first candidate is in it (by chance {share:.0%})", f"{theirs.mean():.0%}")
-    for whom, chosen in (("in", theirs), ("not in", ~theirs)):
-        show(f"{name}: someone {whom} it stands out", f"{(standing & chosen).sum()} of {count}")
+def privacy(made_in, everyone):
+    """Random faces as the witness sees them, and made into composites. Does the model show?"""
+    inside, screens, finished = {person.id for person in made_in.people()}, [], []
+    for seed in range(36):
+        composite = made_in.compose(seed=seed)
+        if seed < 4:
+            screens += [tile_from_bytes(encode_picture(one), "face") for one in composite.faces()]
+        composite.take(0)
+        finished.append(composite.finish())
+    share = len(inside) / len(everyone.people())
+    for kind, tiles in (("faces", screens), ("composites", finished)):
+        name = f"Model of {len(inside)}, {len(tiles)} random {kind}"
+        standing = sum(bool(made_in.search(tile, top=1).standout) for tile in tiles)
+        show(f"{name}: someone in it stands out", standing)
+        firsts = [everyone.search(tile, top=1).candidates[0].person for tile in tiles]
+        theirs = np.mean([person in inside for person in firsts])
+        show(f"{name}: the first of everyone is in it (by chance {share:.0%})", f"{theirs:.0%}")
 
 
 def speed():
@@ -140,7 +146,7 @@ def main():
         smiling = targets((london / "neutral", london / "smiling"))
         witnesses("london", smiling, gallery(london / "neutral"))
     if "privacy" in only:
-        for every in (1, 9):
+        for every in (9, 1):
             privacy(gallery(TRAIN, every=every), gallery(TRAIN, TEST))
 
 

@@ -12,7 +12,7 @@ from sketchdesk.composites.frame import HALF, REFERENCE, blur
 from sketchdesk.composites.samples import Sample, learned_area
 from sketchdesk.core.arrays import Matrix, Points, Vector
 
-# Chosen with a simulated witness on cufsf/train: see docs/composites.md.
+# Chosen with a simulated witness on cufsf/train. Codes of 24, 48 and 64 numbers did no better.
 _SHAPES, _TEXTURES, _CODE = 30, 64, 32
 _PEOPLE_PER_NUMBER = 4
 """With fewer people to each number of the code, a number would describe one person."""

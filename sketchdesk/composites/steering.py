@@ -14,7 +14,7 @@ from numpy.random import Generator
 from sketchdesk.core.arrays import Matrix, Vector
 
 SCREEN = 18
-# Chosen with a simulated witness on cufsf/train: see docs/composites.md.
+# Chosen with a simulated witness on cufsf/train. More reach gains little, and makes odd faces.
 _SHARPNESS = 0.25
 """How surely a nearer face is picked."""
 _SLIPS = 0.15

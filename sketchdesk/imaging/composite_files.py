@@ -13,6 +13,8 @@ from sketchdesk.core.serialisation import from_json, to_json
 
 SIGNATURE = "SketchDesk composite"
 _MOST_BASELINE, _HEAD_BYTES = 8, 2**17
+_MOST_BASELINE_BYTES = 52_000
+"""A JPEG holds 65,533 bytes of EXIF."""
 _NOTE = ExifTags.Base.ImageHistory
 
 
@@ -51,7 +53,13 @@ def encode_composite(
         return tuple(map(tuple, points.round(2).tolist()))
 
     pixels, points = face
-    others = tuple((b64encode(encode_picture(one)).decode(), listed(at)) for one, at in baseline)
+    for quality in (85, 70, 40):  # pencil strokes take more room
+        others = tuple(
+            (b64encode(encode_picture(one, quality=quality)).decode(), listed(at))
+            for one, at in baseline
+        )
+        if sum(len(text) for text, _ in others) < _MOST_BASELINE_BYTES:
+            break
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = SIGNATURE
     size = pixels.shape[1], pixels.shape[0]
