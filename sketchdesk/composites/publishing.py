@@ -67,7 +67,8 @@ def _scaled(face: tuple[Pixels, Points], scale: float) -> tuple[Pixels, Points]:
 
 def _drawn(pixels: Pixels) -> Pixels:
     """Lines over hatched tone, on paper as light as the wall."""
-    smooth = cv2.bilateralFilter(pixels, 13, 18, 5)  # or pores would be drawn as freckles
+    # Or pores would be drawn as freckles.
+    smooth = cv2.bilateralFilter(cv2.bilateralFilter(pixels, 13, 22, 5), 13, 12, 5)
     rng, tone = np.random.default_rng(0), smooth.astype(np.float32) / pixels[0, 0]
     strokes = cv2.filter2D(
         rng.standard_normal(tone.shape, np.float32), -1, np.eye(15, dtype=np.float32)[::-1] / 4
