@@ -11,6 +11,7 @@ from sketchdesk.imaging.alignment import align, face_size
 from sketchdesk.imaging.detection import find_faces
 from training.data import eyes_and_mouth, load_samples
 
+SOURCES = ("lfw", "other_photo", "cuhk", "fs2k_more", "caricatures")
 _SURE_CARICATURE = 5
 _HELD_OUT = {"fs2k_more": 10, "caricatures": 5}
 _NOT_NAMESAKES = ("david_villa", "john_f_kennedy")

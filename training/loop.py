@@ -23,7 +23,7 @@ def standardise(images):
 
 
 def fit(model, batch_loss, *, steps, rate, decay=0.02, report=None, groups=None):
-    """Minimise `batch_loss()` with AdamW on a one-cycle schedule, in bfloat16."""
+    """Minimise `batch_loss()` with AdamW on a one-cycle schedule."""
     model.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(
         groups or model.parameters(), rate, weight_decay=decay, fused=True
@@ -34,8 +34,7 @@ def fit(model, batch_loss, *, steps, rate, decay=0.02, report=None, groups=None)
     )
     start, recent = time.monotonic(), []
     for step in range(1, steps + 1):
-        with torch.autocast("cpu", torch.bfloat16):
-            loss = batch_loss()
+        loss = batch_loss()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

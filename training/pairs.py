@@ -8,8 +8,9 @@ from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.sketching import STYLES, distort, draw_sketch, shaded
 from sketchdesk.matching.features.cells import network_input
 from training.augment import jitter, relight
+from training.witness import Kit, remembered
 
-REAL_SKETCHES, OTHER_DAY, SAME_PHOTO = 7, 25, 16
+_KITS, _KIT_FACES = 12, 80
 
 
 def as_batch(crops):
@@ -17,26 +18,32 @@ def as_batch(crops):
 
 
 class Pairs:
-    """`varied` adds a shaded style, an artist's stock features, and errors of small parts."""
+    """`varied` adds a shaded style, an artist's stock features, and errors of small parts.
 
-    def __init__(self, crops, rng, *, varied):
-        self.crops, self.rng, self.varied = crops, rng, varied
+    `witnessed` is the share of sketches of the same photo that come from memory or from a kit.
+    """
+
+    def __init__(self, crops, rng, *, varied, witnessed=0):
+        self.crops, self.rng, self.varied, self.witnessed = crops, rng, varied, witnessed
         self.styles = [style for style in STYLES if varied or style is not shaded]
         self.photos = np.flatnonzero(~crops.held_out & ~crops.is_sketch)
         self.photos_of = {}
         for index in self.photos:
             self.photos_of.setdefault(crops.person[index], []).append(index)
         self.repeats = [photos for photos in self.photos_of.values() if len(photos) > 1]
-        odds = np.sqrt([len(photos) - 1 for photos in self.repeats])
+        odds = np.array([len(photos) - 1 for photos in self.repeats]) ** (1 if witnessed else 0.5)
         self.odds = odds / odds.sum()
         sketches = np.flatnonzero(~crops.held_out & crops.is_sketch)
         self.sketches = [index for index in sketches if crops.person[index] in self.photos_of]
         self.labels = np.unique(crops.person, return_inverse=True)[1]
+        usable = self.photos[crops.source[self.photos] != "caricatures"]
+        self.frontal = crops.pixels[usable[crops.turn[usable] < 0.05]]
+        self.kits = [Kit(rng.choice(self.frontal, _KIT_FACES), rng) for _ in range(_KITS)]
 
-    def batch(self):
+    def batch(self, real, other_day, same_photo):
         """First views then second views, each view's person, and whether it shares the picture."""
-        draws = [self._real] * REAL_SKETCHES + [self._other_day] * OTHER_DAY
-        pairs = [self._views(*draw()) for draw in draws + [self._same_photo] * SAME_PHOTO]
+        draws = [self._real] * real + [self._other_day] * other_day
+        pairs = [self._views(*draw()) for draw in draws + [self._same_photo] * same_photo]
         first, second, index, same = zip(*pairs, strict=True)
         return (
             as_batch(first + second),
@@ -65,7 +72,17 @@ class Pairs:
 
     def _same_photo(self):
         photo = self.rng.choice(self.photos)
-        return self.crops.pixels[photo], self.drawn(self.crops.pixels[photo]), photo, True
+        draw, crop = self.drawn, self.crops.pixels[photo]
+        if self.rng.random() < self.witnessed and self.crops.turn[photo] < 0.15:
+            draw = self.from_kit if self.rng.random() < 0.5 else self.from_memory
+        return crop, draw(crop), photo, True
+
+    def from_memory(self, photo):
+        face = remembered(photo, self.frontal, self.rng)
+        return self.roughened(draw_sketch(face, HEAD.anchors, self.rng))
+
+    def from_kit(self, photo):
+        return self.kits[self.rng.integers(_KITS)].assembled(photo)
 
     def drawn(self, photo):
         if self.varied and self.rng.random() < 0.3:  # features from habit, not from the sitter

@@ -1,19 +1,37 @@
 """Fine-tune the matcher's network with a contrastive loss on photos and sketches."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import torch
 from torch.nn import functional
 
 from sketchdesk.matching.features.cells import CELLS, COLUMNS, DEPTH, ROWS
-from training.crops import load_crops, mate_ranks, summary
+from training.crops import SOURCES, load_crops, mate_ranks, summary
 from training.data import parser
 from training.loop import fit
 from training.pairs import Pairs, as_batch
 from training.trunk_model import Trunk
 
-# Steps, then the learning rates up to layer2 and of layer3. Long training knows people best. Brief
-# training keeps ImageNet's early layers nearly as they are, which hold up best on an unseen artist.
-SCHEDULES = {"long": (2400, 2e-3, 2e-3), "brief": (500, 5e-5, 1.5e-3)}
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    rates: tuple[float, float, float]
+    """Up to layer1, of layer2 and of layer3."""
+    pairs: tuple[int, int, int] = (7, 25, 16)
+    """In a batch: with a real sketch, with another day's photo, and with a generated sketch."""
+    sources: tuple[str, ...] = ("lfw", "other_photo", "cuhk")
+    after: str | None = None
+
+
+# Long training knows people best, and `further` goes on from it with every set. Brief training
+# keeps ImageNet's early layers nearly as they are, which hold up best on an unseen artist.
+SCHEDULES = {
+    "long": Schedule(2400, (2e-3, 2e-3, 2e-3)),
+    "further": Schedule(560, (0, 6e-4, 1e-3), (16, 26, 6), SOURCES, after="long"),
+    "brief": Schedule(500, (5e-5, 5e-5, 1.5e-3)),
+}
 TEMPERATURE = 0.06
 WINDOWS = (1.0, 0.35, 0.25, 0.15)
 PLACES = torch.cartesian_prod(
@@ -45,63 +63,52 @@ def windowed_loss(cells, people, weights, earlier):
 
 def embed(model, crops):
     """Both heads' cells, flattened, for any number of aligned crops."""
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+    with torch.no_grad():
         parts = [model(as_batch(crops[start : start + 64])) for start in range(0, len(crops), 64)]
     return [torch.cat(head).flatten(1).numpy() for head in zip(*parts, strict=True)]
 
 
 def validate(model, crops):
-    held = np.flatnonzero(crops.held_out)
+    held = np.flatnonzero(crops.held_out & (crops.source != "lfw"))
     identity, drawn = embed(model, crops.pixels[held])[0], crops.is_sketch[held]
     identity -= identity[~drawn].mean(0)
     identity /= np.linalg.norm(identity, axis=1, keepdims=True)
-    scores = identity @ identity[~drawn].T
-    return "  ".join(
-        f"{name} {summary(mate_ranks(crops, scores[rows], held[rows], held[~drawn]))}"
-        for name, rows in (("sketches", drawn), ("photos", ~drawn))
-    )
+    scores = identity[drawn] @ identity[~drawn].T
+    return summary(mate_ranks(crops, scores, held[drawn], held[~drawn]))
 
 
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("trunk", choices=SCHEDULES)
     options = arguments.parse_args()
-    steps, early_rate, rate = SCHEDULES[options.trunk]
-    torch.manual_seed(steps)
-    crops = load_crops(options.data, options.work).only("lfw", "other_photo", "cuhk")
-    pairs, model = (
-        Pairs(crops, np.random.default_rng(steps), varied=options.trunk == "brief"),
-        Trunk().start_from_imagenet(),
-    )
+    schedule, model = SCHEDULES[options.trunk], Trunk()
+    torch.manual_seed(schedule.steps)
+    crops = load_crops(options.data, options.work).only(*schedule.sources)
+    rng, witnessed = np.random.default_rng(schedule.steps), 0.7 if schedule.after else 0
+    pairs = Pairs(crops, rng, varied=options.trunk != "long", witnessed=witnessed)
+    if schedule.after:
+        model.load_state_dict(torch.load(options.work / f"{schedule.after}.pt"))
+    else:
+        model.start_from_imagenet()
     earlier = [(torch.zeros(0, DEPTH, CELLS), torch.zeros(0))] * 2  # the last batch, as negatives
 
     def loss():
-        images, people, same = pairs.batch()
+        images, people, same = pairs.batch(*schedule.pairs)
         heads, total = model(images), 0
-        with torch.autocast("cpu", enabled=False):
-            for head, (weights, share) in enumerate(((1 - 0.7 * same, 1), (same.float(), 0.5))):
-                total += share * windowed_loss(heads[head], people, weights, earlier[head])
-                earlier[head] = heads[head].detach(), people
+        for head, (weights, share) in enumerate(((1 - 0.7 * same, 1), (same.float(), 0.5))):
+            total += share * windowed_loss(heads[head], people, weights, earlier[head])
+            earlier[head] = heads[head].detach(), people
         return total
 
-    new = [*model.identity.parameters(), *model.detail.parameters()]
-    early = [weights for layer in model.early for weights in layer.parameters()]
-    groups = [
-        {"params": early, "lr": early_rate},
-        {"params": model.layer3.parameters()},
-        {"params": new, "lr": 4e-3},
-    ]
-    model.keeps_statistics = early_rate < rate
-    fit(
-        model,
-        loss,
-        steps=steps,
-        rate=rate,
-        decay=0.1,
-        groups=groups,
-        report=lambda: validate(model, crops),
-    )
+    stages = (model.conv1, model.bn1, model.layer1), (model.layer2,), (model.layer3,)
+    groups = [{"params": [*model.identity.parameters(), *model.detail.parameters()], "lr": 4e-3}]
+    for layers, rate in zip(stages, schedule.rates, strict=True):
+        stage = torch.nn.ModuleList(layers).requires_grad_(rate > 0)
+        groups += [{"params": stage.parameters(), "lr": rate}] if rate else []
+        model.settled += layers if rate < 1e-4 else ()
+    fit(model, loss, steps=schedule.steps, rate=4e-3, decay=0.1, groups=groups)
     torch.save(model.state_dict(), options.work / f"{options.trunk}.pt")
+    print(validate(model, crops))
 
 
 if __name__ == "__main__":

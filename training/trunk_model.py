@@ -52,18 +52,16 @@ class Trunk(nn.Module):
         self.layer2 = nn.Sequential(Block(64, 128, 2), Block(128, 128))
         self.layer3 = nn.Sequential(Block(128, 256, 2), Block(256, 256))
         self.identity, self.detail = Head(), Head()
-        self.early = (self.conv1, self.bn1, self.layer1, self.layer2)
-        self.keeps_statistics = False
+        self.settled = ()  # layers that keep their batch statistics
 
     def start_from_imagenet(self):
         weights = load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
         weights["conv1.weight"] = weights["conv1.weight"].sum(1, keepdim=True)
         self.load_state_dict(weights, strict=False)
-        return self
 
     def train(self, mode=True):
         super().train(mode)
-        for layer in self.early if self.keeps_statistics else ():
+        for layer in self.settled:
             layer.eval()
         return self
 
