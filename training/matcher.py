@@ -8,26 +8,31 @@ import numpy as np
 from sketchdesk.imaging.networks import Network
 from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.features.cells import CELLS, DEPTH, LAYERS
-from sketchdesk.matching.models.builtin import HEADS, LEVELS
+from sketchdesk.matching.features.templates import LAYER_OF, LEVELS
+from sketchdesk.matching.models.builtin import HEADS
 from training.crops import load_crops
 from training.data import parser
 from training.loop import write_checksums
 from training.network import export_network
 from training.projection import Differences, projection
-from training.views import PAIRED, load_views
+from training.views import GENERATED, PAIRED, load_views
 
 # How much each kind of difference is played down. Each was tried at nothing and at three times
 # this, on validation people. Mirror images and `emphasis` gave most; the generated kinds, little.
 _DRAWING = {"sketch": 0.4, "drawn": 0.1, "memory": 0.03, "kit": 0.03, "caricature": 0.15}
 _PEOPLE = {"known": 1, "everyone": 0.5}
 _SAME_PHOTO = {"sketch": 1, "drawn": 1, "memory": 0.5, "day": 0.3, "hidden": 0.3, "medium": 0.5}
-_OTHER_DAY = _DRAWING | {"day": 1, "medium": 0.5}
+_OTHER_DAY = _DRAWING | {"day": 1, "medium": 5}
 _FOR_PEOPLE = {"within": _OTHER_DAY, "between": _PEOPLE, "ridge": 0.3, "emphasis": 0.1}
 _FOR_PHOTOS = {"within": _SAME_PHOTO, "between": {"everyone": 1}, "ridge": 1.0, "emphasis": 0}
 _CELL_RECIPES = {"identity": _FOR_PEOPLE, "texture": _FOR_PHOTOS, "edges": _FOR_PHOTOS}
 _FOR_HEADS = _FOR_PEOPLE | {"within": _OTHER_DAY | {"mirror": 1, "hidden": 0.15}, "ridge": 0.5}
-_HEAD_RECIPES = {head.name: _FOR_HEADS for head in HEADS} | {"detail": _FOR_PHOTOS}
-_TRAIT_HEADS, _TRAIT_RIDGE = 2, 0.1
+_HEAD_RECIPES = dict.fromkeys(LAYER_OF, _FOR_HEADS) | {
+    "detail": _FOR_PHOTOS,
+    "shape": _FOR_HEADS | {"ridge": 0.002},
+}
+_PAINT_RIDGE, _TRAIT_RIDGE = 3, 0.1
+_HUB_AXES = 48
 
 
 def fit_cells(views, differences):
@@ -35,7 +40,7 @@ def fit_cells(views, differences):
     each = {name: [] for name in (*LAYERS, "photo", "sketch")}
     reduced = {name: np.empty((len(views.face), CELLS, DEPTH), np.float32) for name in LAYERS}
     for cell in range(CELLS):
-        rows = views.cells[cell].astype(np.float32)
+        rows = views.cells[:, cell].astype(np.float32)
         scatters, photo, sketch = differences.scatters(rows)
         each["photo"].append(photo)
         each["sketch"].append(sketch)
@@ -51,18 +56,45 @@ def fit_cells(views, differences):
 
 
 def fit_heads(views, differences, reduced, drawn):
-    """Each head's projection and what each cell is worth to it; and every view's heads."""
-    counted = np.square(views.visible).repeat(DEPTH, axis=1)
-    arrays, described = {}, {}
-    for layer, cells in reduced.items():
-        rows = cells.reshape(len(cells), -1)
-        scatters, _, sketch = differences.scatters(rows, counted[differences.copies["hidden"]])
-        for head in (head for head in HEADS if head.layer == layer):
-            matrix = projection(scatters, head.size, **_HEAD_RECIPES[head.name])
+    """Each head's projection and what paint adds to it; and every view's heads."""
+    arrays, described, hidden = {}, {}, differences.hidden
+    lost = 1 - views.visible[hidden]
+    by_loss = np.linalg.solve(lost.T @ lost + _PAINT_RIDGE * np.eye(CELLS, dtype="f"), lost.T)
+    for layer, cells in (reduced | {"shape": views.shapes}).items():
+        rows, counted = cells.reshape(len(cells), -1), np.ones((len(cells), 1), np.float32)
+        if layer in LAYERS:
+            counted = np.square(views.visible).repeat(DEPTH, axis=1)
+        scatters, photo, sketch = differences.scatters(rows, counted[hidden])
+        centred = (rows - np.where(drawn[:, None], sketch, photo)) * counted
+        for head in (head for head in HEADS if LAYER_OF[head.name] == layer):
+            arrays[head.name] = matrix = projection(scatters, head.size, **_HEAD_RECIPES[head.name])
+            described[head.name] = LEVELS * unit_length(centred @ matrix)
+            if layer in LAYERS:
+                paint = differences.paint(rows, counted[hidden])
+                arrays[f"{head.name}_paint"] = by_loss @ paint @ matrix
+        if layer == "shape":
+            arrays |= {"photo_shape": photo, "sketch_shape": sketch}
+        if layer == "identity":
             worth = (scatters["everyone"] @ matrix * matrix).reshape(CELLS, -1).sum(axis=1).clip(0)
-            arrays |= {head.name: matrix, f"{head.name}_worth": worth / worth.sum()}
-            described[head.name] = unit_length((rows - drawn[:, None] * sketch) * counted @ matrix)
-    return arrays, described
+            arrays["worth"] = worth / worth.sum()
+    return arrays, np.hstack([described[head.name] for head in HEADS])
+
+
+def fit_hubs(crops, views, used, templates):
+    """The directions in which sketches vary most. A usual photo reaches 1 along them.
+
+    Half of the sketches are artists' portraits; the rest are caricatures and generated ones.
+    """
+    rng, source = np.random.default_rng(0), crops.source[views.face]
+    used, real = used[views.face], crops.is_sketch[views.face] & (views.kind == "plain")
+    drawn = real & (source == "fs2k_more")
+    kinds = drawn, drawn, real & (source == "caricatures"), np.isin(views.kind, GENERATED)
+    rows = np.concatenate([rng.choice(np.flatnonzero(used & kind), 600) for kind in kinds])
+    # As in a search, where each head's cosine is divided by its spread.
+    scales = np.concatenate([[(one.weights["sketch"] / one.usual_spread) ** 0.5] * one.size for one in HEADS])
+    axes = scales[:, None] * np.linalg.svd(templates[rows] * scales, False)[2][:_HUB_AXES].T
+    photos = unit_length(templates[~crops.is_sketch[views.face] & (views.kind == "plain")])
+    return {"hub_axes": axes / np.linalg.norm(photos @ axes, axis=1).mean()}
 
 
 def fit_traits(crops, views, used, templates):
@@ -73,11 +105,14 @@ def fit_traits(crops, views, used, templates):
     faces = views.face[rows]
     _, people, counts = np.unique(crops.person[faces], return_inverse=True, return_counts=True)
     weights = (1 + (crops.is_sketch & np.isin(crops.source, PAIRED))[faces]) / counts[people] ** 0.5
-    known = np.column_stack([templates[rows], np.full(len(rows), LEVELS)])
+    sexes = np.array([labels[one][0] for one in crops.person[faces]]) > 0
+    weights /= np.where(sexes, weights[sexes].sum(), weights[~sexes].sum())  # most are men
+    known = np.column_stack([templates[rows, : HEADS[-1].columns.start], np.full(len(rows), LEVELS)])
     gram = known.T * weights @ known
     gram[np.diag_indices_from(gram)] += _TRAIT_RIDGE * gram.diagonal()[:-1].mean()
     slopes = np.linalg.solve(gram, known.T * weights @ [labels[one] for one in crops.person[faces]])
-    return {"trait_slopes": slopes[:-1], "trait_means": slopes[-1] * LEVELS}
+    unread = (0, HEADS[-1].size), (0, 0)  # the detail head, which would learn hair and collars
+    return {"trait_slopes": np.pad(slopes[:-1], unread), "trait_means": slopes[-1] * LEVELS}
 
 
 def save(path, arrays):
@@ -90,6 +125,15 @@ def save(path, arrays):
     np.savez(path, **stored)
 
 
+def fit(crops, views, used):
+    differences = Differences(crops, views, used)
+    drawn = crops.is_sketch[views.face] | np.isin(views.kind, GENERATED)
+    cells, reduced = fit_cells(views, differences)
+    heads, templates = fit_heads(views, differences, reduced, drawn)
+    traits, hubs = (one(crops, views, used, templates) for one in (fit_traits, fit_hubs))
+    return cells | heads | traits | hubs
+
+
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--for-validation", action="store_true", help="leave its people out")
@@ -99,13 +143,7 @@ def main():
     views = load_views(crops, Network(path.read_bytes(), path.name), options.work)
     # Real sketches are too scarce to leave any out at the end.
     spare = options.for_validation or np.isin(crops.person, crops.person[crops.source == "lfw"])
-    used = ~(crops.held_out & spare)
-    differences = Differences(crops, views, used)
-    drawn = crops.is_sketch[views.face] | np.isin(views.kind, ("drawn", "memory", "kit"))
-    cells, reduced = fit_cells(views, differences)
-    heads, described = fit_heads(views, differences, reduced, drawn)
-    templates = LEVELS * np.hstack([described[head.name] for head in HEADS[:_TRAIT_HEADS]])
-    save(options.out / "matcher.npz", cells | heads | fit_traits(crops, views, used, templates))
+    save(options.out / "matcher.npz", fit(crops, views, ~(crops.held_out & spare)))
     write_checksums(options.out)
 
 

@@ -14,44 +14,40 @@ from training.trunk_model import Trunk
 _ROOT_FLOOR = 0.01
 # The spread in `standardise`; and the ends of the trunks, whose rounding the square root magnifies.
 _EXACT = [
-    "/Add",
-    "/Add_1",
-    "/Add_2",
-    "/conv1/Conv",
-    "/Relu",
-    "/MaxPool",
-    "/conv1_1/Conv",
-    "/Relu_1",
-    "/MaxPool_1",
-]
+    "/Add", "/Add_1", "/Add_2", "/Add_3",
+    "/conv1/Conv", "/Relu", "/MaxPool", "/conv1_1/Conv", "/Relu_1", "/MaxPool_1",
+]  # fmt: skip
 
 
 class Joined(nn.Module):
-    """For each cell: the long trunk's layer3 and layer2, and the brief trunk's layer2."""
+    """For each cell: the long trunk's layer3 and layer2, and the brief trunk's layer2.
+
+    Each trunk reads its own plane of the input.
+    """
 
     def __init__(self, work):
         super().__init__()
         self.long, self.brief = Trunk(), Trunk()
-        for name, trunk in self.named_children():
-            trunk.load_state_dict(torch.load(work / f"{name}.pt"))
+        self.long.load_state_dict(torch.load(work / "further.pt"))
+        self.brief.load_state_dict(torch.load(work / "brief.pt"))
 
     def forward(self, images):
-        middle, deep = self.long.maps(images)
-        layers = deep + _ROOT_FLOOR, middle + _ROOT_FLOOR, self.brief.maps(images)[0]
+        middle, deep = self.long.maps(images[:, :1])
+        layers = deep + _ROOT_FLOOR, middle + _ROOT_FLOOR, self.brief.maps(images[:, 1:])[0]
         cells = (layer.flatten(2).transpose(1, 2).sqrt() for layer in layers)
         return torch.cat([functional.normalize(layer, dim=2) for layer in cells], 2)
 
 
 class Examples(quantization.CalibrationDataReader):
     def __init__(self, crops):
-        self.batches = ({"images": network_input([crop])} for crop in crops)
+        self.batches = ({"images": network_input([crop]).repeat(2, axis=1)} for crop in crops)
 
     def get_next(self):
         return next(self.batches, None)
 
 
 def export_network(work, path, examples):
-    export(Joined(work), (1, 1, HEIGHT, WIDTH), work / "float.onnx", ["cells"])
+    export(Joined(work), (1, 2, HEIGHT, WIDTH), work / "float.onnx", ["cells"])
     logging.disable(logging.WARNING)
     quantization.quantize_static(
         work / "float.onnx",

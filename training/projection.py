@@ -25,9 +25,10 @@ class Differences:
         )
         photo_of = dict(zip(crops.picture[views.face[self.photos]], self.photos, strict=True))
         self.own = np.array([photo_of.get(one, -1) for one in crops.picture[views.face]])
+        self.hidden = np.flatnonzero(used & (kind == "hidden"))
+        self.unhidden = np.flatnonzero(plain)[views.face[self.hidden]]
         copies = {
             "mirror": (kind == "mirror") & ~real,
-            "hidden": (kind == "hidden") & ~real,
             "sketch": plain & real & ~caricature,
             "cuhk": plain & real & (source == "cuhk"),
             **{name: kind == name for name in ("drawn", "memory", "kit")},
@@ -38,7 +39,11 @@ class Differences:
         self.caricatures = np.flatnonzero(used & plain & real & caricature)
         self.portrayed = np.searchsorted(names, crops.person[views.face[self.caricatures]])
 
-    def scatters(self, rows, counted=None):
+    def paint(self, rows, counted=1):
+        """What the paint over a hidden part does to the cells around it."""
+        return (rows[self.hidden] - rows[self.unhidden]) * counted
+
+    def scatters(self, rows, counted=1):
         """Second moments by name, and the means of the photos and of a like set of sketches."""
         photos = rows[self.photos]
         mean, people, counts = photos.mean(0), self.averaging @ photos, self.counts[self.person]
@@ -54,12 +59,11 @@ class Differences:
         }
         changes = {name: rows[at] - rows[self.own[at]] for name, at in self.copies.items()}
         changes["caricature"] = rows[self.caricatures] - people[self.portrayed]
-        # What the paint over a hidden part does to the cells around it, on average too.
-        paint = changes.pop("hidden") * (1 if counted is None else counted)
         shifts = {name: change.mean(0) for name, change in changes.items() if name != "mirror"}
         for name in changes.keys() - {"cuhk"}:
             scatters[name] = _moment(changes[name] - shifts.get(name, 0)) / 2
-        scatters |= {"hidden": _moment(paint), "medium": _moment(np.array([*shifts.values()]))}
+        scatters["hidden"] = _moment(self.paint(rows, counted))
+        scatters["medium"] = _moment(np.array([*shifts.values()]))
         shift = (
             2 * shifts["sketch"] + shifts["drawn"] + shifts["memory"] + shifts["caricature"]
         ) / 5

@@ -83,9 +83,10 @@ def parse_face(pixels: Pixels, points: Points) -> ParsedFace:
     return ParsedFace(aligned, transform(affine_between(HEAD.anchors, points), aligned), parts)
 
 
-def visible_in(crop: Pixels, within: Matrix) -> Matrix:
-    """`ParsedFace.visible` alone, from a grey HEAD crop and where it is `inside` its picture."""
-    return within * ~_hidden(_parsed(crop, within)[1])
+def parse_crop(crop: Pixels, within: Matrix) -> tuple[Points, Matrix]:
+    """Only `aligned` and `visible`, from a grey HEAD crop and where it is `inside` its picture."""
+    aligned, chances = _parsed(crop, within)
+    return aligned, within * ~_hidden(chances)
 
 
 @cache

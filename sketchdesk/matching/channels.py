@@ -12,7 +12,7 @@ from sketchdesk.core.edits import REGIONS
 from sketchdesk.core.queries import Kind
 from sketchdesk.imaging.alignment import HEAD, align
 from sketchdesk.imaging.decoding import to_grey
-from sketchdesk.imaging.parsing import ParsedFace
+from sketchdesk.imaging.parsing import ParsedFace, parse_crop
 from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.features.cells import cell_means
 from sketchdesk.matching.features.regions import region_map
@@ -51,6 +51,13 @@ class Probe:
     @cached_property
     def crop(self) -> Pixels:
         return align(to_grey(self.pixels), self.points)
+
+    @cached_property
+    def landmarks(self) -> Points:
+        """In `crop`. They are found again if the user left something out, so that it cannot count."""
+        if self.parsed and np.array_equal(self.keep, self.parsed.visible):
+            return self.parsed.aligned
+        return parse_crop(self.crop, _EVERYTHING)[0]
 
 
 class Faces(Protocol):
@@ -114,7 +121,7 @@ class Space:
     probe: Callable[[Probe], Matrix]
     """One row for each of PARTS; their sum is the probe's vector."""
     penalty: bool = False
-    """Its scores are at most 0, and are added as they are, not put on strangers' scale."""
+    """Its scores are added as they are, and are not put on strangers' scale."""
 
 
 class Channel(Protocol):

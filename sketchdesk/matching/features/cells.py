@@ -1,15 +1,17 @@
 """An aligned face in, a few hundred numbers for each cell of a grid out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from sketchdesk.core.arrays import Matrix, Pixels, Vector
+from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
 from sketchdesk.imaging.filling import grown, smooth_fill
 from sketchdesk.imaging.networks import Network
 from sketchdesk.matching.features.hog_lbp import gradient_histograms
+from sketchdesk.matching.features.shape import to_mean_shape
 
 WIDTH, HEIGHT = 112, 128
 ROWS, COLUMNS, DEPTH = 8, 7, 48
@@ -19,6 +21,14 @@ LAYERS = {"identity": np.s_[:512], "texture": np.s_[384:512], "edges": np.s_[512
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 20)
 _PAINT_MARGIN = 2
 """In pixels. The rim of a hidden thing is often just outside its mask."""
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    cells: Matrix
+    """(CELLS, numbers), laid out as LAYERS says."""
+    shape: Vector
+    """The landmarks' coordinates."""
 
 
 def network_input(crops: Sequence[Pixels]) -> Matrix:
@@ -31,9 +41,11 @@ def painted_over(crop: Pixels, keep: Matrix) -> Pixels:
     return crop if keep.all() else smooth_fill(crop, ~grown(keep == 0, _PAINT_MARGIN))
 
 
-def describe_cells(network: Network, crop: Pixels) -> Matrix:
-    """(CELLS, numbers), laid out as LAYERS says."""
-    return np.hstack([network(network_input([crop]))[0][0], _edges(crop)])
+def describe(network: Network, crop: Pixels, landmarks: Points) -> Description:
+    """The long trunk sees the face as it is. The brief one and the edges see it without shape."""
+    shapeless = to_mean_shape(crop, landmarks)
+    learned = network(network_input([crop, shapeless]).swapaxes(0, 1))[0][0]
+    return Description(np.hstack([learned, _edges(shapeless)]), landmarks.astype(np.float32).ravel())
 
 
 def _edges(crop: Pixels) -> Matrix:

@@ -18,7 +18,6 @@ from sketchdesk.matching.models.manifest import Manifest
 from sketchdesk.matching.models.registry import main_weight
 from sketchdesk.matching.scoring.whitening import Whitening, quantise
 
-_WHITENED = 20
 _SIZES = range(16, 4097)
 _LEAST_SEPARATION = 0.75
 
@@ -122,14 +121,9 @@ class AddedNetwork:
         return float(min(self.width, 100) ** -0.5)
 
     def fit(self, cohort: Matrix) -> Space:
-        whitening = Whitening(
-            cohort, directions=min(_WHITENED, self.width // 4), levelled=True, prior=1
-        )
+        whitening = Whitening(cohort, prior=0)
 
         def photos(templates: Matrix) -> Matrix:
-            return whitening.photos(templates - whitening.mean)
+            return unit_length(whitening.apply(templates))
 
-        def probe(one: Probe) -> Matrix:
-            return untraced(unit_length(photos(self.probe_template(one)[None])[0]))
-
-        return Space(photos, probe)
+        return Space(photos, lambda probe: untraced(photos(self.probe_template(probe)[None])[0]))

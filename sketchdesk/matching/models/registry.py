@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchdesk.core.queries import Kind
 from sketchdesk.matching.channels import FaceModel
-from sketchdesk.matching.models.builtin import builtin
+from sketchdesk.matching.models.builtin import Penalty, builtin
 from sketchdesk.matching.scoring.score_normalisation import usual_spread
 
 MAIN: Callable[[], FaceModel] = builtin
@@ -21,5 +21,6 @@ def main_model() -> FaceModel:
 
 
 def main_weight(kind: Kind) -> float:
-    """What its channels weigh together, which is the unit of every other channel's weight."""
-    return usual_spread(np.array([one.weight(kind) for one in main_model().channels]))
+    """What its heads weigh together, which is the unit of every other channel's weight."""
+    heads = (one for one in main_model().channels if not isinstance(one, Penalty))
+    return usual_spread(np.array([one.weight(kind) for one in heads]))

@@ -126,8 +126,6 @@ class Fusion:
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
 
     def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
-        if self.spaces[index].penalty:
-            return Scaled(rows, np.zeros(len(rows)), np.zeros(len(self._cohort[index])))
         rows, sways = rows[: len(PARTS)], rows[len(PARTS) :] if len(rows) > len(PARTS) else None
         offsets = rows @ self._means[index]
         centred = self._cohort[index] @ rows.sum(axis=0) - offsets.sum()
@@ -136,16 +134,16 @@ class Fusion:
             usual = np.linalg.norm(cohort @ sways.T) / np.sqrt(max(len(cohort), 1))
             sways = sways / (usual + 1e-9)
             centred *= _steadying(cohort, sways)
-        spread = spread_of(centred, self.channels[index].spread(kind))
+        spread = self.channels[index].spread(kind)
+        spread = spread if self.spaces[index].penalty else spread_of(centred, spread)
         return Scaled(rows / spread, offsets / spread, centred / spread, sways)
 
     def _fused(self, kind: Kind, channels: list[Scaled]) -> NormalisedProbe:
-        weights = np.array([channel.weight(kind) for channel in self.channels])
-        strangers = weights @ np.array([one.strangers for one in channels])
+        weights = np.array([channel.weight(kind) for channel in self.channels], float)
+        strangers = np.array([one.strangers for one in channels])
         scaled = np.array([not space.penalty for space in self.spaces])
-        spread = spread_of(strangers, usual_spread(weights[scaled]))
-        weights = np.where(scaled, weights / spread, weights)
-        return NormalisedProbe(kind, channels, weights, strangers / spread)
+        weights[scaled] /= spread_of((weights * scaled) @ strangers, usual_spread(weights[scaled]))
+        return NormalisedProbe(kind, channels, weights, weights @ strangers)
 
     def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
         return {
