@@ -1,11 +1,12 @@
 """The two papers' figures beside ours, with every difference in protocol."""
 
+from unittest.mock import patch
+
 from benchmarks.common import images, linked, options
 from sketchdesk import Workspace
 from sketchdesk.cli.context import table
-from sketchdesk.matching.methods.registry import (
-    METHODS,
-)
+from sketchdesk.matching.methods import cica
+from sketchdesk.matching.methods.registry import METHODS
 from training.data import CUHK_TRAINING_PEOPLE
 
 LEARNED = ("auto", "mcca", "mcca-no-bagging", "cca", "pls", "pca-lda", "lfda")
@@ -39,6 +40,19 @@ def cuhk_split(data, work):
     return work / "cuhk"
 
 
+def orl(workspace, data, method, title=None):
+    return [
+        (
+            f"ORL, break-even of {one.images}",
+            title or METHODS[method].title,
+            None if title else PUBLISHED["ORL"].get((method, one.images)),
+            one.break_even,
+            one.break_even_left_out,
+        )
+        for one in workspace.evaluate.retrieval(data / "orl", methods=(method,)).results
+    ]
+
+
 def main():
     args, rows = options(__doc__), []
     with Workspace(args.work / "papers") as workspace:
@@ -59,19 +73,9 @@ def main():
                         "",
                     )
                 )
-        for one in workspace.evaluate.retrieval(
-            args.data / "orl", methods=("cica", "auto")
-        ).results:
-            published = PUBLISHED["ORL"].get((one.method, one.images))
-            rows.append(
-                (
-                    f"ORL, break-even of {one.images}",
-                    METHODS[one.method].title,
-                    published,
-                    one.break_even,
-                    one.break_even_left_out,
-                )
-            )
+        rows += orl(workspace, args.data, "cica") + orl(workspace, args.data, "auto")
+        with patch.object(cica, "extract_components", lambda _, references: references):
+            rows += orl(workspace, args.data, "cica", "projection, without the solver")
     print(
         *table(("test", "method", "paper", "ours (95% interval)", "queries left out"), rows),
         DIFFERENCES,

@@ -28,7 +28,9 @@ class Crops:
     turn: np.ndarray
 
     def only(self, *sources):
-        chosen = np.isin(self.source, sources)
+        return self.where(np.isin(self.source, sources))
+
+    def where(self, chosen):
         return Crops(*(column[chosen] for column in vars(self).values()))
 
 

@@ -91,7 +91,9 @@ def fit_hubs(crops, views, used, templates):
     kinds = drawn, drawn, real & (source == "caricatures"), np.isin(views.kind, GENERATED)
     rows = np.concatenate([rng.choice(np.flatnonzero(used & kind), 600) for kind in kinds])
     # As in a search, where each head's cosine is divided by its spread.
-    scales = np.concatenate([[(one.weights["sketch"] / one.usual_spread) ** 0.5] * one.size for one in HEADS])
+    scales = np.concatenate(
+        [[(one.weights["sketch"] / one.usual_spread) ** 0.5] * one.size for one in HEADS]
+    )
     axes = scales[:, None] * np.linalg.svd(templates[rows] * scales, False)[2][:_HUB_AXES].T
     photos = unit_length(templates[~crops.is_sketch[views.face] & (views.kind == "plain")])
     return {"hub_axes": axes / np.linalg.norm(photos @ axes, axis=1).mean()}
@@ -107,7 +109,9 @@ def fit_traits(crops, views, used, templates):
     weights = (1 + (crops.is_sketch & np.isin(crops.source, PAIRED))[faces]) / counts[people] ** 0.5
     sexes = np.array([labels[one][0] for one in crops.person[faces]]) > 0
     weights /= np.where(sexes, weights[sexes].sum(), weights[~sexes].sum())  # most are men
-    known = np.column_stack([templates[rows, : HEADS[-1].columns.start], np.full(len(rows), LEVELS)])
+    known = np.column_stack(
+        [templates[rows, : HEADS[-1].columns.start], np.full(len(rows), LEVELS)]
+    )
     gram = known.T * weights @ known
     gram[np.diag_indices_from(gram)] += _TRAIT_RIDGE * gram.diagonal()[:-1].mean()
     slopes = np.linalg.solve(gram, known.T * weights @ [labels[one] for one in crops.person[faces]])

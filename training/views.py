@@ -31,7 +31,9 @@ def _hiding(rng):
     if thing in (0, 1):
         keep[: rng.integers(30, 56), (side := rng.integers(1, 24)) : -side] = 0
     if thing in (1, 2):
-        keep[rng.integers(52, 60) : rng.integers(80, 88), (side := rng.integers(14, 28)) : -side] = 0
+        keep[
+            rng.integers(52, 60) : rng.integers(80, 88), (side := rng.integers(14, 28)) : -side
+        ] = 0
     if thing in (3, 4):
         top, bottom, left, right = rng.integers(4, (36, 24, 26, 26)) * (rng.random(4) < 0.8)
         keep[:top] = keep[HEAD.height - bottom :] = 0
@@ -70,6 +72,8 @@ def load_views(crops, network, work):
     if not cache.exists():
         *columns, pictures = zip(*_pictures(crops, np.random.default_rng(0)), strict=True)
         faces = (describe(network, one, parse_crop(one, _WHOLE)[0]) for one in pictures)
-        described = zip(*((face.cells.astype(np.float16), face.shape) for face in faces), strict=True)
+        described = zip(
+            *((face.cells.astype(np.float16), face.shape) for face in faces), strict=True
+        )
         np.savez(cache, *columns, *described)
     return Views(*np.load(cache).values())

@@ -54,7 +54,7 @@ class Probe:
 
     @cached_property
     def landmarks(self) -> Points:
-        """In `crop`. They are found again if the user left something out, so that it cannot count."""
+        """In `crop`. Found again if the user left something out, so that it cannot count."""
         if self.parsed and np.array_equal(self.keep, self.parsed.visible):
             return self.parsed.aligned
         return parse_crop(self.crop, _EVERYTHING)[0]

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from sketchdesk import Workspace
+from sketchdesk import CancelledError, Workspace
+from sketchdesk.services.models.indexing import INDEXING
 from sketchdesk.store import migrations
-from tests.support import finished, python, ranked, sql
+from tests.support import At, cancel, finished, python, ranked, sql
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_text())
@@ -78,6 +79,18 @@ def test_work_goes_on_in_a_released_workspace(old, sample):
         assert workspace.verify().problems == []
     for path in filter(Path.is_file, old.rglob("*")):
         assert not any(name in path.read_bytes() for name in (b"Oxendine", b"Harrow", b"Quixley"))
+
+
+def test_new_weights_index_a_released_gallery_again_and_a_search_waits(released, sample):
+    with Workspace(released) as workspace:
+        assert workspace.pending()
+        with pytest.raises(CancelledError):
+            workspace.maintain(At(INDEXING, 0, cancel))
+    with Workspace(released) as workspace:
+        told = At(INDEXING, 0, lambda: None)
+        assert ranked(workspace.search(sample.photo_of("006", 2), progress=told))[0] == "P6"
+        assert told.reached
+        assert not workspace.pending()
 
 
 def test_an_upgraded_database_has_the_tables_of_a_new_one(old, empty_workspace):

@@ -45,7 +45,9 @@ def describe(network: Network, crop: Pixels, landmarks: Points) -> Description:
     """The long trunk sees the face as it is. The brief one and the edges see it without shape."""
     shapeless = to_mean_shape(crop, landmarks)
     learned = network(network_input([crop, shapeless]).swapaxes(0, 1))[0][0]
-    return Description(np.hstack([learned, _edges(shapeless)]), landmarks.astype(np.float32).ravel())
+    return Description(
+        np.hstack([learned, _edges(shapeless)]), landmarks.astype(np.float32).ravel()
+    )
 
 
 def _edges(crop: Pixels) -> Matrix:

@@ -1,6 +1,6 @@
 """Project a described face onto the heads of a template.
 
-A head is linear in the cells, so a hidden cell is left out of the sum, and a score splits by region.
+A head is linear in the cells, so a hidden cell is left out, and a score splits by region.
 """
 
 import io
