@@ -110,15 +110,6 @@ class Fusion:
             total += aim.weights[index] * parts
         return total
 
-    def cohort_scores(self, aim: NormalisedProbe) -> Vector:
-        """`aim.strangers`, with the penalties."""
-        scores = aim.strangers
-        for index, space in enumerate(self.spaces):
-            if space.penalty:
-                vector = aim.channels[index].parts.sum(axis=0)
-                scores = scores + aim.weights[index] * (self._cohort[index] @ vector)
-        return scores
-
     def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
         """(probes, photos): each probe on its own."""
         vectors = self.vectors(faces, keys)
