@@ -79,8 +79,10 @@ def test_a_mix_rewards_either_image_and_unlike_only_takes_away():
 def test_whitening_levels_the_direction_that_a_gallery_varies_in_most():
     rng = np.random.default_rng(0)
     cohort = rng.normal(5, 1, (300, 40)).astype(np.float32) * np.append(20, np.ones(39)).astype("f")
-    whitening = Whitening(cohort, directions=4, levelled=True, prior=0)
-    spreads = whitening.photos(cohort - whitening.mean).std(axis=0)
+    cohort[:, 0] -= 100
+    levelled = Whitening(cohort, directions=4, prior=0).apply(cohort)
+    spreads = levelled.std(axis=0)
+    assert np.abs(levelled.mean(axis=0)).max() < 0.01
     assert spreads[0] < 1.5 * spreads[1:].mean()
 
 

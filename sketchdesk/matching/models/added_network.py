@@ -121,7 +121,7 @@ class AddedNetwork:
         return float(min(self.width, 100) ** -0.5)
 
     def fit(self, cohort: Matrix) -> Space:
-        whitening = Whitening(cohort, prior=0)
+        whitening = Whitening(cohort, prior=1)
 
         def photos(templates: Matrix) -> Matrix:
             return unit_length(whitening.apply(templates))
