@@ -13,14 +13,14 @@ from sketchdesk.imaging.parsing import mean_landmarks
 _STEP = 4
 _NEAR, _FAR, _SLACK = 14, 35, 0.3
 """How many pixels a landmark's pull reaches, and how loosely each is followed."""
-_PLACES = np.dstack(np.indices((HEAD.height, HEAD.width), np.float32)[::-1])
+_PLACES = np.dstack(np.meshgrid(range(HEAD.width), range(HEAD.height))).astype(np.float32)
 
 
 def to_mean_shape(crop: Pixels, landmarks: Points) -> Pixels:
     """The target never changes, so unlike `warp_by_points` this is one small product."""
     coarse = _pulls() @ (landmarks - mean_landmarks()).astype(np.float32)
     flow = cv2.resize(coarse.reshape(HEAD.height // _STEP, -1, 2), (HEAD.width, HEAD.height))
-    return cv2.remap(crop, *cv2.split(flow + _PLACES), cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(crop, flow + _PLACES, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
 @cache

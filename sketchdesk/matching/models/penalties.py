@@ -36,7 +36,7 @@ def traits(cohort: Matrix) -> Sides:
         return np.hstack([plain, near], dtype=np.float32)
 
     def probe(template: Vector) -> Vector:
-        (own,), sureness = read(template[None]), face_share(visibility_in(template)) ** 2
+        (own,), sureness = read(template[None]), float(face_share(visibility_in(template))) ** 2
         apart = np.maximum(np.abs(_DECADES[:, None] - _DECADES) - _FREE_DECADES, 0)
         costs: Vector = np.append(_OTHER_SEX * own[1::-1], _PER_DECADE * apart @ own[2:])
         return -costs * sureness
