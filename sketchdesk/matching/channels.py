@@ -18,6 +18,7 @@ from sketchdesk.matching.features.cells import cell_means
 from sketchdesk.matching.features.regions import region_map
 
 COHORT = 1500
+_STEPS_FROM = 256
 _EVERYTHING = np.ones((HEAD.height, HEAD.width), np.float32)
 PARTS = (*REGIONS, "whole face")
 """What a score is split into. The last takes whatever a channel cannot trace to a region."""
@@ -104,9 +105,12 @@ def crop_of(faces: Faces, key: int) -> Pixels:
 def cohort_of(enrolled: Vector) -> Vector:
     """A sample, in random order, of the keys at which `enrolled` is true.
 
-    Each key has a fixed lot, so a new photo displaces one member at most, and scores hold still.
+    Each key has a fixed lot, and new photos join only in steps of 3 to 6% of the gallery. Between
+    steps, enrolling someone changes nobody else's score.
     """
     keys = np.flatnonzero(enrolled)
+    if len(keys) >= _STEPS_FROM:
+        keys = keys[: len(keys) - len(keys) % 2 ** (len(keys).bit_length() - 5)]
     lots = np.random.default_rng(0).random(len(enrolled))[keys]
     drawn = np.flatnonzero(lots < 2 * COHORT / max(len(keys), 1))
     return keys[drawn[np.argsort(lots[drawn])[:COHORT]]]

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sketchdesk.matching.channels import cohort_of
 from sketchdesk.matching.methods.compound import tile_factors
 from sketchdesk.matching.methods.trained import TrainedChannel, train_on_templates
 from sketchdesk.matching.scoring.memory_gallery import MemoryFaces
@@ -59,6 +60,13 @@ def test_fewer_strangers_reach_a_higher_score(seed, people, kind):
     assert counts == sorted(counts, reverse=True)
     assert counts[0] == pytest.approx(people, rel=0.01)
     assert strangers.expected_above(strangers.standout_score) == pytest.approx(FALSE_STANDOUTS)
+
+
+@pytest.mark.parametrize("photos", [1000, 50_000])
+def test_a_few_more_photos_leave_the_cohort_as_it_was(photos):
+    before, after, later = (cohort_of(np.ones(photos + more, bool)) for more in (0, 3, photos // 10))
+    assert before.tolist() == after.tolist()
+    assert later.max() > photos
 
 
 def test_the_true_candidate_does_not_inflate_the_strangers_spread():
