@@ -19,7 +19,7 @@ from training.views import GENERATED, PAIRED, load_views
 
 # How much each kind of difference is played down. Each was tried at nothing and at three times
 # this, on validation people. Mirror images and `emphasis` gave most; the generated kinds, little.
-_DRAWING = {"sketch": 0.4, "drawn": 0.1, "memory": 0.03, "kit": 0.03, "caricature": 0.15}
+_DRAWING = {"sketch": 0.3, "drawn": 0.1, "memory": 0.04, "kit": 0.05, "caricature": 0.2}
 _PEOPLE = {"known": 1, "everyone": 0.5}
 _SAME_PHOTO = {"sketch": 1, "drawn": 1, "memory": 0.5, "day": 0.3, "hidden": 0.3, "medium": 0.5}
 _OTHER_DAY = _DRAWING | {"day": 1, "medium": 5}
@@ -28,7 +28,8 @@ _FOR_PHOTOS = {"within": _SAME_PHOTO, "between": {"everyone": 1}, "ridge": 1.0, 
 _CELL_RECIPES = {"identity": _FOR_PEOPLE, "texture": _FOR_PHOTOS, "edges": _FOR_PHOTOS}
 _FOR_HEADS = _FOR_PEOPLE | {"within": _OTHER_DAY | {"mirror": 1, "hidden": 0.15}, "ridge": 0.5}
 _HEAD_RECIPES = dict.fromkeys(LAYER_OF, _FOR_HEADS) | {
-    "detail": _FOR_PHOTOS,
+    "edges": _FOR_HEADS | {"within": _FOR_HEADS["within"] | {"mirror": 3}},
+    "detail": _FOR_PHOTOS | {"within": _SAME_PHOTO | {"day": 0.6, "caricature": 0.15}},
     "shape": _FOR_HEADS | {"ridge": 0.002},
 }
 _PAINT_RIDGE, _TRAIT_RIDGE = 3, 0.1

@@ -15,6 +15,7 @@ from sketchdesk.matching.features.cells import CELLS
 from sketchdesk.matching.features.shape import to_mean_shape
 from sketchdesk.matching.features.templates import matcher_weights
 from sketchdesk.matching.models import penalties
+from sketchdesk.matching.models.builtin import TEMPLATE_BYTES
 from tests.imaging import damage
 from tests.sample import save
 from tests.support import ranked
@@ -67,7 +68,7 @@ def test_only_a_plain_difference_of_sex_or_age_costs():
         heads = wanted @ np.linalg.pinv(matcher_weights()["trait_slopes"])
         return np.append(heads, np.full(CELLS, 100))
 
-    photos, probe = penalties.traits(np.zeros((0, 0)))
+    photos, probe = penalties.traits(np.zeros((0, TEMPLATE_BYTES)))
     others = [looking(*one) for one in ((1, 6), (0, 5), (-1, 6), (1, 2))]
     same, doubtful, other_sex, young = photos(np.array(others)) @ probe(looking(1, 6))
     assert (same, doubtful) == pytest.approx((0, 0), abs=0.01)

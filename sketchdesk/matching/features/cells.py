@@ -19,6 +19,8 @@ CELLS = ROWS * COLUMNS
 LAYERS = {"identity": np.s_[:512], "texture": np.s_[384:512], "edges": np.s_[512:]}
 """Of a cell's numbers: all the network's; those of its brief trunk; and gradient histograms."""
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 20)
+_INNER_FACE, _DRAWN_TONE = np.s_[55:125:2, 40:96:2], 0.72
+"""On CUFSF's training pairs, lifting to this tone took the misses at rank 1 from 6 to 2."""
 _PAINT_MARGIN = 2
 """In pixels. The rim of a hidden thing is often just outside its mask."""
 
@@ -34,6 +36,13 @@ class Description:
 def network_input(crops: Sequence[Pixels]) -> Matrix:
     small = [cv2.resize(crop, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for crop in crops]
     return np.array(small, np.float32)[:, None]
+
+
+def brightened(crop: Pixels) -> Pixels:
+    """Lift a dark face to the tone of a drawn one. The backdrop would otherwise set the contrast."""
+    tone = np.clip(np.percentile(crop[_INNER_FACE], 60) / 255, 0.02, _DRAWN_TONE)
+    curve = 255 * np.linspace(0, 1, 256) ** (np.log(_DRAWN_TONE) / np.log(tone))
+    return cv2.LUT(crop, curve.round().astype(np.uint8))
 
 
 def painted_over(crop: Pixels, keep: Matrix) -> Pixels:

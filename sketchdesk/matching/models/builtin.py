@@ -25,6 +25,7 @@ from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.features.cells import (
     CELLS,
     Description,
+    brightened,
     cell_means,
     describe,
     painted_over,
@@ -81,37 +82,37 @@ HEADS = (
         size=384,
         coded=152,
         weights={"sketch": 3, "photo": 3},
-        usual_spread=0.1,
+        usual_spread=0.11,
     ),
     Head(
         name="texture",
         size=224,
         coded=20,
-        weights={"sketch": 1, "photo": 0.8},
+        weights={"sketch": 0.3, "photo": 0.6},
         usual_spread=0.1,
     ),
     Head(
         name="edges",
         size=160,
         coded=12,
-        weights={"sketch": 0.7, "photo": 0.4},
+        weights={"sketch": 1.2, "photo": 1.2},
         usual_spread=0.11,
     ),
     Head(
         name="shape",
         size=64,
         coded=8,
-        weights={"sketch": 1.2, "photo": 0.5},
-        usual_spread=0.15,
+        weights={"sketch": 1.4, "photo": 0.6},
+        usual_spread=0.17,
     ),
     Head(
         name="detail",
         size=864,
         coded=64,
-        weights={"sketch": 1.5, "photo": 0.2},
+        weights={"sketch": 1.3, "photo": 0.5},
         usual_spread=0.05,
         levelled=16,
-        sketch_boost=3,
+        sketch_boost=8,
     ),
 )
 TEMPLATE_BYTES = HEADS[-1].columns.stop + CELLS
@@ -175,7 +176,7 @@ class BuiltIn:
 
 
 def _described(crop: Pixels, keep: Matrix, landmarks: Points) -> Description:
-    return describe(shipped_network("matcher"), painted_over(crop, keep), landmarks)
+    return describe(shipped_network("matcher"), brightened(painted_over(crop, keep)), landmarks)
 
 
 @cache

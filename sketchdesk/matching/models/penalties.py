@@ -18,10 +18,12 @@ Sides = tuple[Callable[[Matrix], Matrix], Callable[[Vector], Vector]]
 
 _PLAIN_SEX = (0.1, 0.6)
 """Between these readings, of 1 for a typical face, apparent sex goes from doubtful to plain."""
-_OTHER_SEX, _PER_DECADE, _FREE_DECADES = 1.5, 0.4, 1
+_OTHER_SEX, _PER_DECADE, _FREE_DECADES = 1.4, 0.35, 1
 _DECADES = np.arange(9, dtype=np.float32)
-_HUB = 0.6
-_HIDDEN_ALIKE = 4.0
+_HUB = 2.0
+"""Against none, this took the mean log rank of FS2K's validation sketches from 1.52 to 1.40."""
+_HIDDEN_ALIKE = 6.0
+"""Strangers who are hidden as the probe is then reach the top ten no more often than others."""
 
 
 def traits(cohort: Matrix) -> Sides:

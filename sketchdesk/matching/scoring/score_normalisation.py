@@ -20,7 +20,7 @@ FEWEST_PHOTOS = 20
 # is far heavier than a normal one: hats, glasses and poses make look-alikes.
 _TENTH, _PER_DECADE = 1.25, 1.4
 # How much the detail head's boost stretches scores beyond the best stranger's.
-_STRETCH: dict[Kind, float] = {"sketch": 1.5, "photo": 1.0}
+_STRETCH: dict[Kind, float] = {"sketch": 2.1, "photo": 1.0}
 _LEAST_FACE = 0.6
 """A tight crop leaves more, and so do sunglasses. A mask, or sunglasses with a hat, leave less."""
 _ANCHOR = 10
