@@ -64,7 +64,9 @@ def test_fewer_strangers_reach_a_higher_score(seed, people, kind):
 
 @pytest.mark.parametrize("photos", [1000, 50_000])
 def test_a_few_more_photos_leave_the_cohort_as_it_was(photos):
-    before, after, later = (cohort_of(np.ones(photos + more, bool)) for more in (0, 3, photos // 10))
+    before, after, later = (
+        cohort_of(np.ones(photos + more, bool)) for more in (0, 3, photos // 10)
+    )
     assert before.tolist() == after.tolist()
     assert later.max() > photos
 

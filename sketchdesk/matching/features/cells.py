@@ -39,7 +39,7 @@ def network_input(crops: Sequence[Pixels]) -> Matrix:
 
 
 def brightened(crop: Pixels) -> Pixels:
-    """Lift a dark face to the tone of a drawn one. The backdrop would otherwise set the contrast."""
+    """Lift a dark face to the tone of a drawn one. Otherwise the backdrop sets the contrast."""
     tone = np.clip(np.percentile(crop[_INNER_FACE], 60) / 255, 0.02, _DRAWN_TONE)
     curve = 255 * np.linspace(0, 1, 256) ** (np.log(_DRAWN_TONE) / np.log(tone))
     return cv2.LUT(crop, curve.round().astype(np.uint8))

@@ -84,8 +84,8 @@ class Scorer:
         self, aims: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
     ) -> tuple[Vector, Vector]:
         liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
-        fusion, shortlister = self._fusion, self._shortlister
-        by_tile = np.array([shortlister.query(aim.strangers) for aim in aims])
+        shortlister = self._shortlister
+        by_tile = np.array([shortlister.query(aim.strangers + aim.penalties) for aim in aims])
         queries = [
             liked.astype(np.float32) @ by_tile,
             *(by_tile[liked > 0] if mode == "mix" else ()),

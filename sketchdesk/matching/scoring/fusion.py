@@ -38,7 +38,8 @@ class NormalisedProbe:
     weights: Vector
     """Of the channels, scaled so that strangers' fused scores have a spread of 1 too."""
     strangers: Vector
-    """The cohort's fused scores."""
+    """The cohort's fused scores, without the penalties."""
+    penalties: Vector
 
 
 def _described(space: Space, probe: Probe) -> Matrix:
@@ -134,7 +135,8 @@ class Fusion:
         strangers = np.array([one.strangers for one in channels])
         scaled = np.array([not space.penalty for space in self.spaces])
         weights[scaled] /= spread_of((weights * scaled) @ strangers, usual_spread(weights[scaled]))
-        return NormalisedProbe(kind, channels, weights, weights @ strangers)
+        sums = ((weights * chosen) @ strangers for chosen in (scaled, ~scaled))
+        return NormalisedProbe(kind, channels, weights, *sums)
 
     def _templates(self, faces: Faces, keys: Vector) -> dict[str, Matrix]:
         return {

@@ -24,7 +24,8 @@ from sketchdesk.imaging.detection import Face, propose, refine, same_face
 from sketchdesk.imaging.quality import sharpness
 from sketchdesk.intake.video import Still
 from sketchdesk.matching.cca import unit_length
-from sketchdesk.matching.models.builtin import PROJECTED, builtin
+from sketchdesk.matching.features.templates import heads_in
+from sketchdesk.matching.models.builtin import builtin
 
 LOOK_SECONDS = 0.2
 MOST_PEOPLE, MOST_MOMENTS = 200, 8
@@ -79,7 +80,7 @@ class Sighting:
     @cached_property
     def template(self) -> Vector:
         """The heads alone: what follows them says what is visible, and is alike for everyone."""
-        heads = builtin().template(self.portrait, self._points)[:PROJECTED]
+        heads = heads_in(builtin().template(self.portrait, self._points))
         return unit_length(heads.astype(np.float32))
 
     def change(self, other: "Sighting") -> float:
