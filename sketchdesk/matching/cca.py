@@ -51,3 +51,9 @@ def unit_length(vectors: Matrix) -> Matrix:
     lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     scaled: Matrix = vectors / np.where(lengths > 0, lengths, 1)
     return scaled
+
+
+def unit_sum(parts: Matrix) -> Matrix:
+    """Scale rows so that their sum has unit length."""
+    scaled: Matrix = parts / (np.linalg.norm(parts.sum(axis=0)) + np.float32(1e-9))
+    return scaled

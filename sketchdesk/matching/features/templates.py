@@ -11,8 +11,8 @@ import numpy as np
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.queries import Kind
 from sketchdesk.core.weights import shipped
+from sketchdesk.matching.cca import unit_sum
 from sketchdesk.matching.features.cells import CELLS, DEPTH, LAYERS, Description
-from sketchdesk.matching.scoring.whitening import unit_sum
 
 LAYER_OF = {
     "identity": "identity",

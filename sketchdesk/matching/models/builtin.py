@@ -20,7 +20,7 @@ from sketchdesk.imaging.alignment import align, inside
 from sketchdesk.imaging.decoding import to_grey
 from sketchdesk.imaging.networks import shipped_network
 from sketchdesk.imaging.parsing import parse_crop
-from sketchdesk.matching.cca import unit_length
+from sketchdesk.matching.cca import unit_length, unit_sum
 from sketchdesk.matching.channels import Probe, Space, untraced
 from sketchdesk.matching.features.cells import (
     CELLS,
@@ -32,7 +32,7 @@ from sketchdesk.matching.features.cells import (
 )
 from sketchdesk.matching.features.templates import template_parts
 from sketchdesk.matching.models import penalties
-from sketchdesk.matching.scoring.whitening import Whitening, quantise, unit_sum
+from sketchdesk.matching.scoring.whitening import Whitening, quantise
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -42,11 +42,5 @@ def _main_directions(rows: Matrix, count: int) -> tuple[Vector, Matrix]:
     return values, basis @ vectors
 
 
-def unit_sum(parts: Matrix) -> Matrix:
-    """Scale rows so that their sum has unit length."""
-    scaled: Matrix = parts / (np.linalg.norm(parts.sum(axis=0)) + np.float32(1e-9))
-    return scaled
-
-
 def quantise(vectors: Matrix, levels: float) -> Matrix:
     return np.rint(vectors * levels).clip(-127, 127).astype(np.int8)
