@@ -14,6 +14,7 @@ from sketchdesk.core.queries import Kind
 from sketchdesk.evaluation.cross_validation import Pair
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.imaging.augmentation import restage
+from sketchdesk.imaging.detection import face_at
 from sketchdesk.imaging.sketching import distort, draw_sketch
 from sketchdesk.matching.channels import Faces, Probe, crop_of
 from sketchdesk.matching.models.added_network import AddedNetwork, Calibration, embed
@@ -25,9 +26,16 @@ FEWEST_PEOPLE = 20
 _FEWEST_REAL_TRIALS = 60
 _MOST_TRIALS = 200
 _WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0)
-# Generated sketches flatter a network trained on photos: real ones bore out no more than this.
-_MOST_FROM_GENERATED: dict[Kind, float] = {"sketch": 1.25, "photo": 4.0}
+_TURNS, _SKETCH_WEIGHTS = (0.06, 0.12), (0.35, 0.9)
+"""Generated sketches flatter a photo network, so they can earn it no more than these weights.
+
+Its strength is pose. On validation people, dlib's did best at 0.25 to 0.4 on misremembered sketches
+of studio portraits, of which nine in ten are turned less than the first of _TURNS; and at about 1
+among snapshots.
+"""
 _LEAST_MERIT = 0.6
+_ENOUGH_WEIGHT = 0.3
+"""Earning this by merit wins the whole weight for sketches. dlib's network earned 0.4 or more."""
 
 Trial = tuple[Pixels, int]
 """An aligned probe, and the row of its person's photo."""
@@ -53,6 +61,8 @@ def calibrate(
     rows = repeated if is_real else rng.permutation(len(firsts))[:_MOST_TRIALS].tolist()
     chosen = [int(keys[owners == owners[firsts[row]]][-1]) for row in rows]
     crops = collect(crop, chosen, progress, "Calibrating")
+    turn = np.quantile([face_at(one, HEAD.anchors).turn for one in crops], 0.9)
+    most = float(np.interp(turn, _TURNS, _SKETCH_WEIGHTS))
     if not is_real:
         crops = [restage(one, crops[index - 1], rng) for index, one in enumerate(crops)]
     trials: dict[Kind, list[Trial]] = {"photo": list(zip(crops, rows, strict=True))}
@@ -77,13 +87,13 @@ def calibrate(
             Fusion(channels, bench).matrix(bench, everyone, probes)
             for channels in (main_model().channels, [trying])
         )
-        from_real_sketches = kind == "sketch" and has_solved
-        weight = (_best_weight if is_real or from_real_sketches else _weight_by_merit)(
-            ours, theirs, mates
-        )
-        weights[kind] = round(
-            weight if from_real_sketches else min(weight, _MOST_FROM_GENERATED[kind]), 2
-        )
+        if kind == "sketch" and not has_solved:
+            weight = most * min(_weight_by_merit(ours, theirs, mates) / _ENOUGH_WEIGHT, 1)
+        elif kind == "sketch" or is_real:
+            weight = _best_weight(ours, theirs, mates)
+        else:
+            weight = min(_weight_by_merit(ours, theirs, mates), _WEIGHTS[-1])
+        weights[kind] = round(weight, 2)
     drawn = f"{len(solved)} solved pairs" if has_solved else "generated sketches of them"
     return Calibration(weights, shift, f"{evidence} and {drawn}.", photos)
 
