@@ -67,8 +67,9 @@ class Trunk(nn.Module):
 
     def maps(self, images):
         """layer2, pooled to the grid of cells, and layer3."""
-        stem = functional.relu(self.bn1(self.conv1(standardise(images))))
-        middle = self.layer2(self.layer1(functional.max_pool2d(stem, 3, 2, 1)))
+        # Pooling before the ReLU is the same, and keeps onnxruntime from a slow 8-bit pooling.
+        stem = functional.max_pool2d(self.bn1(self.conv1(standardise(images))), 3, 2, 1)
+        middle = self.layer2(self.layer1(functional.relu(stem)))
         return functional.avg_pool2d(middle, 2), self.layer3(middle)
 
     def forward(self, images):
