@@ -22,8 +22,8 @@ _OTHER_SEX, _PER_DECADE, _FREE_DECADES = 1.4, 0.35, 1
 _DECADES = np.arange(9, dtype=np.float32)
 _HUB = 2.0
 """Against none, this took the mean log rank of FS2K's validation sketches from 1.52 to 1.40."""
-_HIDDEN_ALIKE = 6.0
-"""Strangers who are hidden as the probe is then reach the top ten no more often than others."""
+_HIDDEN_ALIKE = 8.0
+"""Strangers who are hidden as the probe is then reach the top ten less often than others."""
 
 
 def traits(cohort: Matrix) -> Sides:
