@@ -69,7 +69,8 @@ def main() -> int:
         with TemporaryDirectory() as folder:
             check_use(["wine", PYTHON, "-m", "sketchdesk"], Path(folder))
         print("The command line works.", flush=True)
-    tests = ["wine", PYTHON, "-m", "pytest", "--continue-on-collection-errors", *sys.argv[1:]]
+    without_dask = "--ignore=tests/services/enrolment/test_cluster.py"  # it hangs under Wine 8
+    tests = ["wine", PYTHON, "-m", "pytest", without_dask, *sys.argv[1:]]
     return subprocess.call(tests, cwd=ROOT)
 
 

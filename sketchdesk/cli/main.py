@@ -1,6 +1,7 @@
 """Parse the arguments, run one command, and turn whatever goes wrong into one line."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -73,10 +74,18 @@ def run(arguments: Sequence[str], open_window: OpenWindow) -> int:
             return status
     except UsageError as error:
         args.parser.error(str(error))
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         context.say("sketchdesk: cancelled. What was finished is kept.")
     except Exception as error:  # a user never sees a traceback
-        context.say(f"sketchdesk: {explain(error)}")
+        if _is_closed_pipe(error):  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            context.say(f"sketchdesk: {explain(error)}")
     return FAILED
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument, with no file's name."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)

@@ -198,6 +198,7 @@ class Database:
             flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
             connection = apsw.Connection(self.path.absolute().as_uri(), flags)
             connection.set_busy_timeout(_WAIT_SECONDS * 1000)
+            connection.setlk_timeout(0, 0)  # poll: under Wine a blocking lock never wakes up
             connection.pragma("secure_delete", True)
             connection.pragma("fullfsync", True)  # macOS does not flush without it
             connection.pragma("trusted_schema", False)

@@ -4,6 +4,7 @@ import argparse
 import json
 import shutil
 import sys
+from os.path import normpath
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,16 +26,16 @@ def test_enroll_and_list(command, sample, tmp_path, monkeypatch):
     report = command("enroll", "mugshots", "--table", "t.csv", "-w", "w", "--json", status=3).json
     assert report.items() >= {
         "enrolled": 2, "duplicates": 1,
-        "skipped": [{"path": "mugshots/x.jpg", "reason": "no face found"}],
+        "skipped": [{"path": normpath("mugshots/x.jpg"), "reason": "no face found"}],
     }.items()  # fmt: skip
     known, unknown = command("list", "--workspace", "w", "--json").json["people"]
     assert known.items() >= {
         "person": "007", "name": "Núñez, José", "sex": "M", "birth_date": "1984-03-25",
-        "height_cm": 180, "photos": ["mugshots/007.jpg"],
+        "height_cm": 180, "photos": [normpath("mugshots/007.jpg")],
     }.items()  # fmt: skip
     assert [unknown[key] for key in ("name", "sex", "birth_date", "height_cm")] == [None] * 4
     waiting = command("list", "--attention", "-w", "w", "--json").json["photos"]
-    assert [one["path"] for one in waiting] == ["mugshots/x.jpg"]
+    assert [one["path"] for one in waiting] == [normpath("mugshots/x.jpg")]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the per-user folder by XDG_DATA_HOME")

@@ -1,5 +1,6 @@
 """Open a user's file, with the system's refusals as input errors."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -12,7 +13,8 @@ from sketchdesk.intake.files.archives import archive_of
 
 
 def reason_for(error: OSError) -> str:
-    return (error.strerror or "input or output error").lower()
+    """In the same words on every system."""
+    return os.strerror(error.errno or errno.EIO).lower()
 
 
 @contextmanager

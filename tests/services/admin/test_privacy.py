@@ -38,6 +38,7 @@ def test_local_work_uses_no_network_no_qt_and_no_other_folder(sample, tmp_path):
         wrapper=tracer if shutil.which("strace") else (),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "SQLITE_TMPDIR"), str(temporary)),
         **{f"XDG_{kind}_HOME": str(out / kind) for kind in ("DATA", "CACHE", "CONFIG")},
+        WIN_PD_OVERRIDE_LOCAL_APPDATA=str(out / "DATA"),
         HOME=str(home),
         SKETCHDESK_OFFLINE="",
     )
