@@ -84,7 +84,7 @@ def main(words: list[str]) -> int:
     install(for_tests=testing)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the program to handle
     if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", *words[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-P", "-m", "sketchdesk", *words])
 
 

@@ -40,6 +40,7 @@ def test_local_work_uses_no_network_no_qt_and_no_other_folder(sample, tmp_path):
         **{f"XDG_{kind}_HOME": str(out / kind) for kind in ("DATA", "CACHE", "CONFIG")},
         WIN_PD_OVERRIDE_LOCAL_APPDATA=str(out / "DATA"),
         HOME=str(home),
+        PYTHONIOENCODING="utf-8",
         SKETCHDESK_OFFLINE="",
     )
     assert json.loads(finished(process)[0].splitlines()[-1]) == [[0] * len(commands), [], []]
