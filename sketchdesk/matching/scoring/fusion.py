@@ -11,6 +11,8 @@ from sketchdesk.matching.channels import PARTS, Channel, Faces, Probe, Space
 from sketchdesk.matching.scoring.score_normalisation import best_stranger, spread_of, usual_spread
 
 _PRIOR_STRANGERS = 10
+_DOUBT = 0.5
+"""This share of a photo's penalties raises its bar for a boost, which would outrun them."""
 _LEAST_SWAY = 0.3
 """Added to each photo's variance over a baseline, whose mean is 1: a few faces miss part of it."""
 
@@ -100,15 +102,17 @@ class Fusion:
         A channel's `boost` multiplies what it scores beyond the best stranger of a gallery this
         size. That happens when a sketch was drawn from this very photo, and then it should lead.
         """
-        total = np.zeros((len(vectors[0]), len(PARTS)))
-        for index, (channel, scaled) in enumerate(zip(self.channels, aim.channels, strict=True)):
-            parts = vectors[index] @ scaled.parts.T - scaled.offsets
-            if scaled.sways is not None:
-                parts *= _steadying(vectors[index] - self._means[index], scaled.sways)[:, None]
+        scores = [self._parts(aim, index, rows) for index, rows in enumerate(vectors)]
+        lowered = np.zeros((len(vectors[0]), 1))
+        for parts, space in zip(scores, self.spaces, strict=True):
+            lowered -= parts.sum(axis=1, keepdims=True) if space.penalty else 0
+        bar = self._boost_above + _DOUBT * np.maximum(lowered, 0)
+        total = np.zeros((len(bar), len(PARTS)))
+        for parts, channel, weight in zip(scores, self.channels, aim.weights, strict=True):
             if boost := channel.boost(aim.kind):
-                whole = np.maximum(parts.sum(axis=1, keepdims=True), self._boost_above)
-                parts *= 1 + boost * (whole - self._boost_above) / whole
-            total += aim.weights[index] * parts
+                whole = np.maximum(parts.sum(axis=1, keepdims=True), bar)
+                parts *= 1 + boost * (whole - bar) / whole
+            total += weight * parts
         return total
 
     def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
@@ -116,6 +120,13 @@ class Fusion:
         vectors = self.vectors(faces, keys)
         aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
         return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
+
+    def _parts(self, aim: NormalisedProbe, index: int, vectors: Matrix) -> Matrix:
+        scaled = aim.channels[index]
+        parts: Matrix = vectors @ scaled.parts.T - scaled.offsets
+        if scaled.sways is not None:
+            parts *= _steadying(vectors - self._means[index], scaled.sways)[:, None]
+        return parts
 
     def _scaled(self, kind: Kind, index: int, rows: Matrix) -> Scaled:
         rows, sways = rows[: len(PARTS)], rows[len(PARTS) :] if len(rows) > len(PARTS) else None
