@@ -35,7 +35,10 @@ among snapshots.
 """
 _LEAST_MERIT = 0.6
 _ENOUGH_WEIGHT = 0.3
-"""Earning this by merit wins the whole weight for sketches. dlib's network earned 0.4 or more."""
+"""By merit, this counts as a weight of 1: restaged photos flatter the built-in matcher.
+
+On validation people, dlib's network earned 1.1 for photos by merit, and did best at 4.
+"""
 
 Trial = tuple[Pixels, int]
 """An aligned probe, and the row of its person's photo."""
@@ -92,7 +95,7 @@ def calibrate(
         elif kind == "sketch" or is_real:
             weight = _best_weight(ours, theirs, mates)
         else:
-            weight = min(_weight_by_merit(ours, theirs, mates), _WEIGHTS[-1])
+            weight = min(_weight_by_merit(ours, theirs, mates) / _ENOUGH_WEIGHT, _WEIGHTS[-1])
         weights[kind] = round(weight, 2)
     drawn = f"{len(solved)} solved pairs" if has_solved else "generated sketches of them"
     return Calibration(weights, shift, f"{evidence} and {drawn}.", photos)
