@@ -111,7 +111,7 @@ class Fusion:
         for parts, channel, weight in zip(scores, self.channels, aim.weights, strict=True):
             if boost := channel.boost(aim.kind):
                 whole = np.maximum(parts.sum(axis=1, keepdims=True), bar)
-                parts *= 1 + boost * (whole - bar) / whole
+                total += weight * parts * boost * (whole - bar) / whole
             total += weight * parts
         return total
 
