@@ -38,7 +38,7 @@ def mugshots(args):
 
 
 def large_photos(args):
-    """Enlarged to 3000 x 4000, with a camera's grain, so that each file has about 3 MB."""
+    """Enlarged to 3000 x 4000, with a camera's grain, so that each file has about 2 MB."""
     if not (folder := args.work / "large").exists():
         folder.mkdir()
         grain = np.random.default_rng(0).integers(-5, 6, (4000, 3000, 1), np.int16)
