@@ -14,7 +14,7 @@ from sketchdesk import Workspace
 from sketchdesk.core.parallel import side_by_side
 from sketchdesk.matching.bit_index import BitIndex
 from sketchdesk.matching.models.registry import main_model
-from sketchdesk.matching.scoring.shortlist import FIRST_CUT
+from sketchdesk.matching.scoring.shortlist import FIRST_CUT, shortlist_size
 from sketchdesk.store.folder import Store
 
 
@@ -47,7 +47,7 @@ def scan(args):
         cut = partial(ours.best, query=query, allowed=allowed, count=count // ours.shards)
         return np.concatenate(side_by_side(cut, range(ours.shards)))
 
-    for count in (1500, int(FIRST_CUT * MILLION)):
+    for count in (1500, FIRST_CUT * shortlist_size(MILLION)):
         for name, find in (
             ("ours", partial(by_ours, count=count)),
             ("faiss fast scan", lambda query, count=count: peer.search(query[None], count)[1][0]),

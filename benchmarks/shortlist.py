@@ -75,19 +75,15 @@ class Gallery:
 
         return 1 + sum(ordered_map(better, range(0, faces.size(), _BLOCK)))
 
-    def report(self, name, count, tops=(TOP,)):
+    def report(self, name, count):
         scorer = Scorer(self.faces, self.fusion, count)
+        aims = map(self.fusion.aim, (one.kind for one in self.probes), self.described)
         kept = np.array([
-            rank <= TOP and mate in scorer.best_of_described([probe], [rows], "same", 0).keys
-            for probe, rows, mate, rank in zip(
-                self.probes, self.described, self.mates, self.ranks, strict=True
-            )
+            mate in scorer.shortlisted([aim], np.ones(1), "same", 0)[0]
+            for aim, mate in zip(aims, self.mates, strict=True)
         ])  # fmt: skip
-        for top in tops:
-            some = kept[self.ranks <= top]
-            show(
-                f"{name}; mates in the top {top}", f"{some.sum()} of {len(some)}: {some.mean():.2%}"
-            )
+        some = kept[self.ranks <= TOP]
+        show(f"{name}; mates in the top {TOP}", f"{some.sum()} of {len(some)}: {some.mean():.2%}")
 
 
 def main():
@@ -95,10 +91,10 @@ def main():
     real, size = Gallery(templates, searches), len(templates)
     show("real photos, sketches", f"{size}, {len(searches)}")
     real.report("their own shortlist", shortlist.shortlist_size(size))
-    with patch.multiple(shortlist, MANY_PHOTOS=0, _LEAST_LEAD=1):
-        real.report("the first cut's share", int(shortlist.FIRST_CUT * size))
+    with patch.multiple(shortlist, MANY_PHOTOS=0):
         count = round(shortlist.shortlist_size(MILLION) * size / MILLION)
-        real.report(f"both cuts' shares: {count} photos", count, (1, TOP))
+        real.report(f"the share that a million gets: {count} photos", count)
+        real.report("a sixth of that", count // 6)
     strangers, rng = np.delete(templates, real.mates, axis=0), np.random.default_rng(0)
     made = [blends(strangers, _BLOCK, rng) for _ in range(MILLION // _BLOCK)]
     million = Gallery(np.concatenate([templates, *made])[:MILLION], searches)

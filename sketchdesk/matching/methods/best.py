@@ -60,7 +60,7 @@ class Scorer:
     ) -> PhotoScores:
         fusion, weights = self._fusion, tile_weights(probes)
         aims = [fusion.aim(one.kind, rows) for one, rows in zip(probes, described, strict=True)]
-        keys, owners = self._everyone or self._scan(aims, weights, mode, top)
+        keys, owners = self._everyone or self.shortlisted(aims, weights, mode, top)
 
         def score(some: Vector) -> Matrix:
             vectors = self._vectors(some)
@@ -80,7 +80,7 @@ class Scorer:
         rows = np.sort(np.argsort(-scores.total)[: max(SLOW_SHORTLIST, 2 * top)])
         return scores.keys[rows], scores.owners[rows]
 
-    def _scan(
+    def shortlisted(
         self, aims: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
     ) -> tuple[Vector, Vector]:
         liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)

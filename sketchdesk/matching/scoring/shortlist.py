@@ -14,16 +14,14 @@ from sketchdesk.matching.channels import Faces
 
 MANY_PHOTOS = 50_000
 """From here on, a first cut by two bits of each number is quicker than reading every code."""
-FIRST_CUT = 0.03
-"""The share of the photos that it keeps."""
-_LEAST_LEAD = 4
-"""It also keeps so many times the shortlist."""
-_RIDGE, _BLOCK = 0.05, 1024
+FIRST_CUT = 4
+"""It keeps so many times the shortlist."""
+_RIDGE, _BLOCK = 0.015, 1024
 
 
 def shortlist_size(photos: int) -> int:
-    """400 up to 40,000 photos, and 2,000 of a million."""
-    return max(int(2 * np.sqrt(photos)), 400)
+    """400 up to 32,000 photos; one in 80 up to a million; and from there on a smaller share."""
+    return max(int(min(photos / 80, 12.5 * np.sqrt(photos))), 400)
 
 
 class Shortlister:
@@ -49,7 +47,7 @@ class Shortlister:
 
     def best(self, query: Vector, count: int) -> Vector:
         """The allowed photos whose codes have the largest dot products with the query."""
-        wide = max(int(FIRST_CUT * len(self._keys)), _LEAST_LEAD * count)
+        wide = FIRST_CUT * count
         if len(self._keys) < max(MANY_PHOTOS, wide):
             keys, scores = self._keys, self._scores(query, self._keys)
         else:

@@ -100,7 +100,7 @@ class ModelSet:
         return References(
             faces,
             unchanged.fusion if unchanged else Fusion(models.channels, faces),
-            shortlist_size(faces.size()),
+            shortlist_size(int(np.count_nonzero(allowed))),
             lambda: self._solved() or self._generated(faces),
             models.versions,
             models.notes,
