@@ -28,7 +28,8 @@ class Whitening:
     def apply(self, rows: Matrix) -> Matrix:
         """Linear, so it may be applied to the parts of a vector one by one."""
         rows = rows.astype(np.float32)
-        rows -= (rows @ self._axes * self._shrink) @ self._axes.T
+        # With one axis, `@` would take NumPy's slow loop instead of BLAS.
+        rows -= np.dot(rows @ self._axes * self._shrink, self._axes.T)
         return rows
 
 
