@@ -13,7 +13,7 @@ from sketchdesk.matching.scoring.score_normalisation import (
     fit_strangers,
     spread_of,
 )
-from sketchdesk.matching.scoring.shortlist import Shortlister
+from sketchdesk.matching.scoring.shortlist import Shortlister, shortlist_size
 from sketchdesk.matching.scoring.whitening import Whitening
 
 seeds = st.integers(0, 10_000)
@@ -28,9 +28,10 @@ def test_the_shortlist_finds_the_best_allowed_codes_of_two_models(photos, share)
     faces = MemoryFaces(np.arange(photos), rows, columns, None, allowed)
     cohort = np.arange(min(photos, 1500))
     shortlister = Shortlister(faces, "ab", cohort)
-    found = shortlister.best(shortlister.query(exact[cohort]), 60)
-    assert (allowed[found].all(), len(set(found))) == (True, min(allowed.sum(), 60))
-    assert set(np.flatnonzero(allowed)[np.argsort(exact[allowed])[-40:]]) <= set(found)
+    count = shortlist_size(allowed.sum())
+    found = shortlister.best(shortlister.query(exact[cohort]), count)
+    assert (allowed[found].all(), len(set(found))) == (True, min(allowed.sum(), count))
+    assert set(np.flatnonzero(allowed)[np.argsort(exact[allowed])[-100:]]) <= set(found)
 
 
 @pytest.mark.parametrize("photos", [2, 5, 20])
