@@ -174,6 +174,11 @@ def test_a_repeated_zero_id_joins_nobody(read):
     assert [row.booking.person for row in read("file,id\na,0\nb,0\nc,N/A")] == [None] * 3
 
 
+def test_an_xls_keeps_the_zeros_that_its_formats_show():
+    table = read_table(Path(__file__).with_name("padded.xls"))
+    assert [row.booking.person for row in table] == ["007", "A12-345", "12"]
+
+
 def test_workbook_cells_read_as_they_are_shown(read):
     def prepare(book, sheet):
         sheet.write(3, 2, 7, book.add_format({"num_format": "000"}))
@@ -245,7 +250,6 @@ FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[
         ("\n<TABLE border=1><tr><td>file".encode("utf-16"), {}, "HTML"),
         ("MIME-Version: 1.0\nX-Document-Type: Workbook", {}, "HTML"),
         ('<?xml version="1.0"?><Workbook><Worksheet><Table>', {}, "is XML"),
-        (XLS + b"\x1e\x04\x08\0\xa4\0\x03\0\x00000\xe0", {}, "leading zeros"),
         ('file,name\na,"Lee\nb,Bo\n', {}, "line 2 opens a quotation"),
         ("file\n" + "x" * 200_000, {}, "line 2 is over"),
         ("file" + ",x" * 1000, {}, "more than 1,000 columns"),
@@ -257,7 +261,7 @@ FAR_CELL = workbook(lambda _, sheet: sheet.write(1_048_575, 16_383, "x"), List=[
         (CLEAN, {"header_row": 9}, "line 9 holds no header"),
         (FORMS["workbook"], {"sheet": "Third"}, "Notes, List"),
     ],
-    ids=range(20),
+    ids=range(19),
 )
 def test_refusals_name_their_cause(read, content, options, reason):
     with pytest.raises(InputError, match=reason):

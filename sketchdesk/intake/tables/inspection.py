@@ -3,9 +3,11 @@
 Calamine allocates every cell of a sheet's extent, and aborts the process if it cannot.
 """
 
+import io
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import product
 from string import digits as all_digits
 from typing import TypeAlias
 from xml.etree import ElementTree
@@ -24,8 +26,6 @@ MOST_PART_BYTES = 250_000_000
 _MOST_TREE_BYTES = 30_000_000
 _PADDED = re.compile(r'(?:"[^"0]*"|\\[^0]|[-/ ]|0)*|0\.00')
 _BUILT_IN: dict[str | None, str] = {"2": "0.00"}
-_XLS_PADDING = re.compile(rb"(?s)\x1e\x04.\0...\0(?:\x000{2,}|\x01(?:0\0){2,})[\x1e\xe0]")
-"""A FORMAT record whose text is zeros, and the start of the next record."""
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
@@ -41,12 +41,21 @@ def check_unpacked_size(archive: ZipFile) -> None:
             _check_cell_count(int(strings.get("uniqueCount", 0)))  # Calamine reserves them all.
 
 
-def check_xls(data: bytes) -> None:
-    if _XLS_PADDING.search(data):
-        raise InputError(
-            "this XLS workbook shows numbers with leading zeros, such as 7 as 007, and these "
-            "would be lost: save it as XLSX or CSV"
-        )
+def inspect_xls(data: bytes, sheet: str) -> Formats:
+    import xlrd
+
+    with xlrd.open_workbook(
+        file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO()
+    ) as book:
+        codes = (book.format_map[style.format_key].format_str or "" for style in book.xf_list)
+        styles = {index: code for index, code in enumerate(codes) if _pads(code)}
+        formats = defaultdict[int, dict[int, str]](dict)
+        if styles:
+            cells = book.sheet_by_name(sheet)
+            for row, column in product(range(cells.nrows), range(cells.ncols)):
+                if style := styles.get(cells.cell_xf_index(row, column)):
+                    formats[row][column] = style
+    return formats
 
 
 def inspect_xlsx(archive: ZipFile, sheet: str) -> Formats:
@@ -122,6 +131,10 @@ def as_shown(digits: str, number_format: str) -> str:
     return re.sub("0", lambda _: next(groups), re.sub(r'["\\]', "", number_format))
 
 
+def _pads(number_format: str) -> bool:
+    return "00" in number_format and bool(_PADDED.fullmatch(number_format))
+
+
 def _check_cell_count(count: int) -> None:
     if count > MOST_CELLS:
         raise _too_large(f"spans more than {MOST_CELLS:,} cells")
@@ -152,7 +165,7 @@ def _padding_styles(archive: ZipFile) -> dict[str | None, str]:
     codes = _BUILT_IN | {
         one.get("numFmtId"): code
         for one in _elements(archive, "xl/styles.xml", "{*}numFmts/{*}numFmt")
-        if "00" in (code := one.get("formatCode", "")) and _PADDED.fullmatch(code)
+        if _pads(code := one.get("formatCode", ""))
     }
     styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/{*}xf")
     return {

@@ -54,10 +54,9 @@ class Workbook:
                     self._formats = inspection.inspect_ods(archive)
                 else:
                     raise InputError("not a CSV, TSV, XLSX, XLS or ODS table")
-            else:
-                inspection.check_xls(data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self._has_merges = self._archive is not None or data.startswith(_OLE)  # Not told for ODS.
+        self._xls = data if data.startswith(_OLE) else b""
+        self._has_merges = bool(self._archive or self._xls)  # Not told for ODS.
         sheets = [one for one in self._book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(one.name for one in sheets)
         self.visible = tuple(one.name for one in sheets if one.visible == SheetVisibleEnum.Visible)
@@ -67,6 +66,8 @@ class Workbook:
             padded = self._formats.get(name, {})
             if self._archive:
                 padded = inspection.inspect_xlsx(self._archive, name)
+            elif self._xls:
+                padded = inspection.inspect_xls(self._xls, name)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
             if sheet.start is None:
                 return
