@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.speed import usual_workspace
 from sketchdesk import Workspace
-from sketchdesk.core.people import EYE_COLOURS
+from sketchdesk.core.gallery.people import EYE_COLOURS
 from sketchdesk.imaging.alignment import HEAD
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.store.database import Database

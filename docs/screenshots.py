@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from benchmarks.window import loop_until
 from sketchdesk import portraits
-from sketchdesk.core.reviews import COMPONENTS
+from sketchdesk.core.cases.reviews import COMPONENTS
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.launch import started
 from tests.gui.actions import click, click_card, control, drop_files, type_into

@@ -8,7 +8,7 @@ import sketchdesk
 from sketchdesk.cli.context import SOME_SKIPPED, Commands, Context, table
 from sketchdesk.cli.query_options import parsed
 from sketchdesk.cli.searching import run_json, run_lines
-from sketchdesk.core.casework import Case
+from sketchdesk.core.cases.case import Case
 
 _TEXTS = ("offence", "purpose", "examiner", "notes")
 

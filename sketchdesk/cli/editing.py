@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sketchdesk.cli.context import Commands, Context, table
 from sketchdesk.cli.query_options import parsed
-from sketchdesk.core.people import FIELDS
+from sketchdesk.core.gallery.people import FIELDS
 
 if TYPE_CHECKING:
     from sketchdesk.services.gallery.editing import Change

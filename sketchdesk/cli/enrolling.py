@@ -15,7 +15,7 @@ from sketchdesk.cli.context import (
     table,
 )
 from sketchdesk.core.files import printable
-from sketchdesk.core.people import Person, described
+from sketchdesk.core.gallery.people import Person, described
 from sketchdesk.core.serialisation import to_json
 
 if TYPE_CHECKING:

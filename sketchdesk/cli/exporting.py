@@ -28,14 +28,14 @@ def register(commands: Commands) -> None:
 
 
 def export(context: Context) -> None:
-    from sketchdesk.services.exports.gathering import Selection
+    from sketchdesk.services.exports.gathering import ExportScope
 
     args = context.args
     if args.sought and args.case is None:
         raise UsageError("--sought goes with --case")
     workspace, kind = context.workspace(), kind_for(args.file, args.kind)
     exports, runs = workspace.exports, [] if args.key is None else [workspace.cases.run(args.key)]
-    chosen = Selection(args.case, runs, args.sought, args.person, args.include)
+    chosen = ExportScope(args.case, runs, args.sought, args.person, args.include)
     exports.check(args.file, kind.name)
     preview = exports.preview(chosen, kind.name, context.progress)
     result = {"file": args.file, "kind": kind.name, **vars(preview)}

@@ -23,8 +23,8 @@ from sketchdesk.cli import (
     upkeep,
 )
 from sketchdesk.cli.context import FAILED, Commands, Context, OpenWindow, UsageError
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.errors import explain
-from sketchdesk.core.runs import DISCLAIMER
 
 _GROUPS = (
     searching,

@@ -9,7 +9,7 @@ from typing import Any
 from sketchdesk.cli.context import UsageError
 from sketchdesk.core.edits import ERASABLE, REGIONS, SLIDERS, WORN
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import FILTERED, Filters, margin_of
+from sketchdesk.core.gallery.filters import FILTERED, Filters, margin_of
 from sketchdesk.core.queries import Tile
 
 

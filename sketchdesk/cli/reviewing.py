@@ -7,8 +7,8 @@ from typing import get_args
 
 from sketchdesk.cli.casework import add_sought_option
 from sketchdesk.cli.context import Commands, Context, table
+from sketchdesk.core.cases.reviews import Assessment, Mark, Outcome, mostly_unseen
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import Assessment, Mark, Outcome, mostly_unseen
 
 _MARKS: dict[str, Mark | None] = {"flag": "flagged", "exclude": "excluded", "unmark": None}
 

@@ -22,11 +22,11 @@ from sketchdesk.cli.context import (
 from sketchdesk.cli.method_option import add_method
 from sketchdesk.cli.query_options import add_filters, add_tile_options, filters_of, parsed, shaped
 from sketchdesk.cli.video import add_video_options, register_video, tiles_of
-from sketchdesk.core.dossier import EXTRAS
+from sketchdesk.core.cases.dossier import EXTRAS
+from sketchdesk.core.cases.runs import DISCLAIMER, Run
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.files import printable
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, Query, Tile
-from sketchdesk.core.runs import DISCLAIMER, Run
 from sketchdesk.reports.registry import SUFFIXES
 
 Flagged = dict[int, tuple[str, ...]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import sketchdesk
 from sketchdesk.cli.context import FAILED, Commands, Context, table
-from sketchdesk.core.casework import Policy
+from sketchdesk.core.cases.case import Policy
 
 if TYPE_CHECKING:
     from sketchdesk.services.admin.verification import Verification

@@ -34,7 +34,7 @@ _TEXTURE = slice(_TRAITS.stop, None)
 
 
 @dataclass(frozen=True, eq=False)
-class Head:
+class BareFace:
     """A bare face, ready to be painted. The fields are those of a Sample."""
 
     shape: Points
@@ -42,7 +42,7 @@ class Head:
     texture: Matrix
 
     @classmethod
-    def unpacked(cls, rows: Matrix) -> list["Head"]:
+    def unpacked(cls, rows: Matrix) -> list["BareFace"]:
         """The reverse of `row_of`, for any number of rows."""
         return [
             cls(row[_SHAPE].reshape(-1, 2), row[_TRAITS], row[_TEXTURE].reshape(HALF))
@@ -61,7 +61,7 @@ class Recipe:
     """How much a unit of each number changes who the face seems to be. Its mean is 1."""
 
 
-class FaceModel:
+class AppearanceModel:
     def __init__(self, rows: Matrix, recipe: Recipe) -> None:
         self.recipe = recipe
         mean = rows.mean(axis=0)
@@ -70,12 +70,12 @@ class FaceModel:
         brightest = np.percentile(rows[:, _TEXTURE], _BRIGHTEST, axis=0).astype(np.float32)
         self._brightest = blur(brightest.reshape(HALF), 1).ravel()
 
-    def heads(self, codes: Matrix, *, described: bool = True) -> list[Head]:
+    def heads(self, codes: Matrix, *, described: bool = True) -> list[BareFace]:
         """Faces that fit the description, or else faces of anyone in the gallery."""
         average = self._average if described else self._everyone
         rows = average + np.asarray(codes, np.float32) @ self._axes
         rows[..., _TEXTURE] -= (1 - _BEYOND) * np.maximum(rows[..., _TEXTURE] - self._brightest, 0)
-        return Head.unpacked(rows)
+        return BareFace.unpacked(rows)
 
     def guarded(self, codes: Matrix) -> Matrix:
         """The nearest codes in whose faces nobody has more than MOST_SHARE."""
@@ -90,7 +90,7 @@ class FaceModel:
         return codes
 
 
-def row_of(face: Head | Sample) -> Vector:
+def row_of(face: BareFace | Sample) -> Vector:
     return np.concatenate([face.shape.ravel(), face.traits, face.texture.ravel()], dtype=np.float32)
 
 

@@ -29,7 +29,7 @@ from sketchdesk.composites.frame import (
     whole,
 )
 from sketchdesk.composites.hair import STYLES, hair_layer
-from sketchdesk.composites.model import Head
+from sketchdesk.composites.model import BareFace
 from sketchdesk.composites.samples import bare_skin, learned_area
 from sketchdesk.composites.strands import Layer
 from sketchdesk.core.arrays import Matrix, Pixels, Points, Vector
@@ -64,7 +64,9 @@ _PART_POINTS = {
 }
 
 
-def paint(head: Head, looks: Looks = NO_LOOKS, *, choosing: bool = False) -> tuple[Pixels, Points]:
+def paint(
+    head: BareFace, looks: Looks = NO_LOOKS, *, choosing: bool = False
+) -> tuple[Pixels, Points]:
     """The grey picture, and its eyes and mouth. Hair is soft while `choosing`, or if unchosen."""
     body, age = figure(), looks.sliders.get("age", 0.0)
     texture = whole(head.texture)
@@ -104,18 +106,18 @@ def warm_up() -> None:
     side_by_side(_soft_hair, ["long", "short"])
 
 
-def shape_with(head: Head, looks: Looks) -> Points:
+def shape_with(head: BareFace, looks: Looks) -> Points:
     sliders = {name: amount for name, amount in looks.sliders.items() if name != "skin"}
     return reshaped(head.shape, sliders) if sliders else head.shape
 
 
-def with_parts(head: Head, donors: Mapping[str, Head]) -> Head:
+def with_parts(head: BareFace, donors: Mapping[str, BareFace]) -> BareFace:
     """Each part takes its donor's skin, shape and place."""
     shape, texture = head.shape.copy(), head.texture
     for part, donor in donors.items():
         shape[_PART_POINTS[part]] = donor.shape[_PART_POINTS[part]]
         texture = texture + _part_areas()[part] * (donor.texture - head.texture)
-    return Head(shape, head.traits, texture)
+    return BareFace(shape, head.traits, texture)
 
 
 @cache

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from sketchdesk.composites.frame import SIZE, blur, step
-from sketchdesk.composites.model import Head
+from sketchdesk.composites.model import BareFace
 from sketchdesk.composites.painting import paint
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.composites import Looks
@@ -39,7 +39,9 @@ def enlarged(pixels: Pixels) -> Pixels:
     return cv2.resize(crisp, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
 
 
-def composite_file(heads: Sequence[Head], looks: Looks, kind: str, bulletin: Style | None) -> bytes:
+def composite_file(
+    heads: Sequence[BareFace], looks: Looks, kind: str, bulletin: Style | None
+) -> bytes:
     """`heads` are the composite's and then its baseline's. A bulletin is larger, and captioned."""
     own, *others = heads
     if not looks.hair:  # the same hair on all of them cancels what a search still sees of it

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 
 Discs: TypeAlias = tuple[tuple[float, float, float], ...]
 """x, y and radius in the pixels of the aligned face, whose frame never changes."""

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Literal, TypeAlias
 
 from sketchdesk.core.edits import Edits
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.words import clock
 
 Kind: TypeAlias = Literal["sketch", "photo"]

@@ -13,7 +13,7 @@ from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Kind
 from sketchdesk.evaluation.cross_validation import Pair
 from sketchdesk.imaging.alignment import HEAD
-from sketchdesk.imaging.augmentation import restage
+from sketchdesk.imaging.augmentation import augment
 from sketchdesk.imaging.detection import face_at
 from sketchdesk.imaging.sketching import distort, draw_sketch
 from sketchdesk.matching.channels import Faces, Probe, crop_of
@@ -35,7 +35,7 @@ among snapshots.
 """
 _LEAST_MERIT = 0.6
 _ENOUGH_WEIGHT = 0.3
-"""By merit, this counts as a weight of 1: restaged photos flatter the built-in matcher.
+"""By merit, this counts as a weight of 1: altered photos flatter the built-in matcher.
 
 On validation people, dlib's network earned 1.1 for photos by merit, and did best at 4.
 """
@@ -47,7 +47,7 @@ Trial = tuple[Pixels, int]
 def calibrate(
     model: AddedNetwork, faces: Faces, solved: Sequence[Pair], progress: Progress
 ) -> Calibration:
-    """From the best evidence there is: solved pairs, repeat bookings, or restaged photos."""
+    """From the best evidence there is: solved pairs, repeat bookings, or altered photos."""
     photos = int(faces.allowed.sum())
     keys, owners = faces.with_siblings(faces.cohort())
     _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
@@ -57,7 +57,7 @@ def calibrate(
             photos=photos,
         )
     solved, crop = solved[:_MOST_TRIALS], partial(crop_of, faces)
-    bench = _bench(model, faces, keys[firsts], solved)
+    sample = _sample(model, faces, keys[firsts], solved)
     rng = np.random.default_rng(0)
     repeated = rng.permutation(np.flatnonzero(counts > 1))[:_MOST_TRIALS].tolist()
     is_real = len(repeated) >= _FEWEST_REAL_TRIALS
@@ -67,12 +67,12 @@ def calibrate(
     turn = np.quantile([face_at(one, HEAD.anchors).turn for one in crops], 0.9)
     most = float(np.interp(turn, _TURNS, _SKETCH_WEIGHTS))
     if not is_real:
-        crops = [restage(one, crops[index - 1], rng) for index, one in enumerate(crops)]
+        crops = [augment(one, crops[index - 1], rng) for index, one in enumerate(crops)]
     trials: dict[Kind, list[Trial]] = {"photo": list(zip(crops, rows, strict=True))}
     trials["sketch"] = [
         (distort(draw_sketch(one, HEAD.anchors, rng), 1, rng), row) for one, row in trials["photo"]
     ]
-    evidence = f"From {len(rows)} {'repeat bookings' if is_real else 'restaged photos'}"
+    evidence = f"From {len(rows)} {'repeat bookings' if is_real else 'altered photos'}"
     shift: tuple[float, ...] = ()
     if has_solved := len(solved) >= _FEWEST_REAL_TRIALS:
         trials["sketch"] = [(pair.sketch, len(firsts) + index) for index, pair in enumerate(solved)]
@@ -85,9 +85,9 @@ def calibrate(
             [Probe.of_face(one, HEAD.anchors, kind) for one, _ in own],
             np.array([row for _, row in own]),
         )
-        everyone = np.arange(len(bench.owners))
+        everyone = np.arange(len(sample.owners))
         ours, theirs = (
-            Fusion(channels, bench).matrix(bench, everyone, probes)
+            Fusion(channels, sample).matrix(sample, everyone, probes)
             for channels in (main_model().channels, [trying])
         )
         if kind == "sketch" and not has_solved:
@@ -101,7 +101,7 @@ def calibrate(
     return Calibration(weights, shift, f"{evidence} and {drawn}.", photos)
 
 
-def _bench(model: AddedNetwork, faces: Faces, keys: Vector, solved: Sequence[Pair]) -> MemoryFaces:
+def _sample(model: AddedNetwork, faces: Faces, keys: Vector, solved: Sequence[Pair]) -> MemoryFaces:
     """One photo of each sampled person, then the solved pairs' photos."""
     rows = {
         one.id: np.vstack(

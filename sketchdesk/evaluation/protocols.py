@@ -55,7 +55,7 @@ class Rate:
 
 
 @dataclass(frozen=True, eq=False)
-class Identification:
+class IdentificationResult:
     method: str
     rates: Mapping[int, Rate]
     """By rank."""
@@ -98,7 +98,7 @@ def identify(
     truth: Vector,
     owners: Vector,
     progress: Progress,
-) -> Identification:
+) -> IdentificationResult:
     """`truth` is each probe's person among `owners`, the photos' people; -1 for a stranger."""
     people, mated, calibrated = owners.max() + 1, truth >= 0, METHODS[method].calibrated
     if people < 2:
@@ -127,7 +127,7 @@ def identify(
         if calibrated and len(owners) >= FEWEST_PHOTOS
         else (None, None)
     )
-    return Identification(
+    return IdentificationResult(
         method,
         {rank: Rate.of(ranks[mated] <= rank, truth[mated]) for rank in RANKS},
         ranks,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit
 
-from sketchdesk.core.dossier import EXTRAS
+from sketchdesk.core.cases.dossier import EXTRAS
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import choice, choose
@@ -15,8 +15,8 @@ from sketchdesk.gui.common.widgets import Notice, column, label, named, panel
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
 from sketchdesk.reports.registry import KINDS, ExportKind
-from sketchdesk.services.exports.exporting import HEADING_LINES, Preview
-from sketchdesk.services.exports.gathering import Selection
+from sketchdesk.services.exports.exporting import HEADING_LINES, ExportPreview
+from sketchdesk.services.exports.gathering import ExportScope
 
 
 def open_export(
@@ -30,12 +30,12 @@ def open_export(
     person: str | None = None,
 ) -> None:
     """Of a case or of a run. `person` limits a lead sheet. The result shows in `notice`."""
-    ExportDialog(session, notice, Selection(case, (), sought, person), run, kind).open()
+    ExportDialog(session, notice, ExportScope(case, (), sought, person), run, kind).open()
 
 
 class ExportDialog(Dialog):
     def __init__(
-        self, session: Session, result: Notice, chosen: Selection, run: int | None, kind: str
+        self, session: Session, result: Notice, chosen: ExportScope, run: int | None, kind: str
     ) -> None:
         self._subject = f"case {chosen.case}" if run is None else f"run {run}"
         super().__init__(result.window(), session, f"Export {self._subject}", "Save…")
@@ -67,7 +67,7 @@ class ExportDialog(Dialog):
     def _kind(self) -> ExportKind:
         return KINDS[self._kinds.currentData()]
 
-    def _selection(self) -> Callable[[], Selection]:
+    def _selection(self) -> Callable[[], ExportScope]:
         """Reads the fields. What it returns reads the run, and is for another thread."""
         kind, run, cases = self._kind, self._run, self.session.workspace.cases
         chosen = replace(
@@ -94,7 +94,7 @@ class ExportDialog(Dialog):
             key="preview",
         )
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: ExportPreview) -> None:
         self._holds.setText("\n".join(f"•  {item}" for item in preview.holds))
         unsaid = [f"•  {item}" for item in preview.leaves_out]
         self._leaves_out.setText("\n".join(["It will leave out", *unsaid]) if unsaid else "")

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.queries import Query
 from sketchdesk.core.resources import resource
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.gui.common.choosers import PHOTO_MIME, dropped_photo
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.progress_strip import ProgressStrip

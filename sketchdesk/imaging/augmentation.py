@@ -17,7 +17,7 @@ def _inner_face() -> Matrix:
     return cv2.GaussianBlur(mask, (0, 0), 5)
 
 
-def restage(crop: Pixels, other: Pixels, rng: Generator) -> Pixels:
+def augment(crop: Pixels, other: Pixels, rng: Generator) -> Pixels:
     """Mirror an aligned grey face, and give it another person's hair, backdrop and light.
 
     A model that recognises faces shrugs this off. One that recognises pictures does not.

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.edits import Edits
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.core.serialisation import from_json, to_json
 
 SIGNATURE = "SketchDesk composite"

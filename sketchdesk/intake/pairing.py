@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.intake.files.folders import SourceFile, folder_name
 from sketchdesk.intake.files.locating import FileIndex, Locator, folded, name_of
-from sketchdesk.intake.tables.rows import Row
+from sketchdesk.intake.tables.rows import TableRow
 from sketchdesk.intake.tables.table import Table
 
 _BY_NAME, _BY_FOLDER = 0, 1
@@ -95,7 +95,7 @@ class Pairing(Iterator[tuple[SourceFile, Booking | None]]):
         rows = {index: self._table[index] for index in strengths}
         if len(rows) > 1:
             self._drop_rivals(file, rows, strengths)
-        first_rows: dict[str | None, Row] = {}
+        first_rows: dict[str | None, TableRow] = {}
         for index, row in rows.items():
             who = row.booking.person or row.booking.details.name
             if row.fault:
@@ -110,7 +110,7 @@ class Pairing(Iterator[tuple[SourceFile, Booking | None]]):
         return [row.booking for row in first_rows.values()]
 
     def _drop_rivals(
-        self, file: SourceFile, rows: dict[int, Row], strengths: dict[int, int]
+        self, file: SourceFile, rows: dict[int, TableRow], strengths: dict[int, int]
     ) -> None:
         """Of rows that reach one file by different paths, keep the nearest, or none on a tie."""
         strongest = max(strengths.values())
@@ -133,7 +133,7 @@ def pair_rows(
     return Pairing(table, table_path, files, progress)
 
 
-def _note(row: Row, reason: str) -> RowNote:
+def _note(row: TableRow, reason: str) -> RowNote:
     return RowNote(row.line, row.file or row.booking.person or "", reason, row.booking.person)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.imaging.decoding import check_size, decode, page_numbers
 from sketchdesk.intake.files.reading import opened
 from sketchdesk.intake.files.signatures import is_nist

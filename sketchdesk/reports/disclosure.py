@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.runs import DISCLAIMER, REMOVED
 from sketchdesk.core.composites import CompositeLog
-from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.resources import resource
-from sketchdesk.core.runs import DISCLAIMER, REMOVED
 from sketchdesk.core.words import counted
 from sketchdesk.imaging.decoding import image_format
 from sketchdesk.reports import pictures, report, tabular, wording

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from sketchdesk.core.dossier import Dossier, LeadRecord, SoughtRecord
+from sketchdesk.core.cases.dossier import Dossier, LeadRecord, SoughtRecord
 from sketchdesk.reports import outcome, pdf, wording
 from sketchdesk.reports.redaction import Redaction
 

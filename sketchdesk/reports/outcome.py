@@ -3,12 +3,12 @@
 from typing import Any
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import SoughtImage
-from sketchdesk.core.dossier import Dossier, LeadRecord, SoughtRecord
-from sketchdesk.core.people import described
+from sketchdesk.core.cases.case import SoughtImage
+from sketchdesk.core.cases.dossier import Dossier, LeadRecord, SoughtRecord
+from sketchdesk.core.cases.reviews import Assessment, Opinion, Verdict, mostly_unseen
+from sketchdesk.core.cases.runs import Run
+from sketchdesk.core.gallery.people import described
 from sketchdesk.core.queries import Tile
-from sketchdesk.core.reviews import Assessment, Opinion, Verdict, mostly_unseen
-from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.reports import wording
 from sketchdesk.reports.redaction import Redaction

@@ -16,9 +16,9 @@ import typst
 from PIL import Image
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.resources import resource
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports import pictures, wording
 from sketchdesk.reports.fonts import Typesetter
 

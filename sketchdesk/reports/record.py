@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import BinaryIO
 
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.files import head_of
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.core.serialisation import to_json
 
 

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sketchdesk.core.casework import SoughtImage
-from sketchdesk.core.dossier import Dossier, LeadRecord
-from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
+from sketchdesk.core.cases.case import SoughtImage
+from sketchdesk.core.cases.dossier import Dossier, LeadRecord
+from sketchdesk.core.cases.reviews import COMPONENTS
+from sketchdesk.core.cases.runs import Candidate
+from sketchdesk.core.gallery.people import EYE_COLOURS, HAIR_COLOURS
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.reviews import COMPONENTS
-from sketchdesk.core.runs import Candidate
 
 NAME, PATH = "[name left out]", "[file left out]"
 _WORD = re.compile(r"[^\W_]+")

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import BinaryIO
 
-from sketchdesk.core.dossier import EXTRAS, Dossier
+from sketchdesk.core.cases.dossier import EXTRAS, Dossier
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind
 

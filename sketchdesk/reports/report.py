@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.differences import what_differs
-from sketchdesk.core.dossier import EXTRAS, Dossier, LeadRecord, SoughtRecord
+from sketchdesk.core.cases.differences import what_differs
+from sketchdesk.core.cases.dossier import EXTRAS, Dossier, LeadRecord, SoughtRecord
+from sketchdesk.core.cases.runs import REMOVED, Candidate, Run
 from sketchdesk.core.queries import Tile
-from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.core.words import counted
 from sketchdesk.reports import outcome, pdf, pictures, wording
 from sketchdesk.reports.redaction import PATH, Redaction

@@ -7,9 +7,9 @@ from numbers import Number
 from pathlib import Path
 from typing import BinaryIO
 
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.files import head_of
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports.wording import moment, query_names, remark
 
 # A reader that does not know the byte-order mark misnames the first column, so `rank` is not it.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeAlias, get_args
 
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.reviews import Assessment, Likeness, Review, Verdict
+from sketchdesk.core.cases.runs import REMOVED, Candidate, Run
 from sketchdesk.core.composites import CompositeLog
-from sketchdesk.core.dossier import Dossier
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.queries import MODES, Tile
-from sketchdesk.core.reviews import Assessment, Likeness, Review, Verdict
-from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.core.words import counted
 
 Facts: TypeAlias = list[tuple[str, str]]

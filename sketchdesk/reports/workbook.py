@@ -11,10 +11,10 @@ from zipfile import BadZipFile, ZipFile
 import xlsxwriter
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.dossier import Dossier
+from sketchdesk.core.cases.dossier import Dossier
+from sketchdesk.core.cases.reviews import COMPONENTS
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import COMPONENTS
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.reports import outcome, pictures, tabular, wording
 
 MOST_ROWS = 1_048_574

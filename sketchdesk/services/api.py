@@ -1,6 +1,8 @@
 """The names that `import sketchdesk` offers."""
 
-from sketchdesk.core.casework import Case, Policy
+from sketchdesk.core.cases.case import Case, Policy
+from sketchdesk.core.cases.reviews import Assessment
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.edits import Edits, Stroke
 from sketchdesk.core.errors import (
     CancelledError,
@@ -11,11 +13,9 @@ from sketchdesk.core.errors import (
     SketchDeskError,
     WorkspaceError,
 )
-from sketchdesk.core.filters import Filters
-from sketchdesk.core.people import Details, Person
+from sketchdesk.core.gallery.filters import Filters
+from sketchdesk.core.gallery.people import Details, Person
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.reviews import Assessment
-from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.intake.tables.options import TableOptions
 from sketchdesk.services.faces.probes import open_tile
 from sketchdesk.services.search.recording import Origin

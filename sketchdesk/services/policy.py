@@ -1,6 +1,6 @@
 """What a workspace's administrator requires or forbids."""
 
-from sketchdesk.core.casework import Policy
+from sketchdesk.core.cases.case import Policy
 from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.folder import Store
 

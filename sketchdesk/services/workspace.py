@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sketchdesk.core.casework import AuditEntry, Policy
+from sketchdesk.core.cases.case import AuditEntry, Policy
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.errors import InputError, ModelError, PolicyError
-from sketchdesk.core.filters import Filters
-from sketchdesk.core.people import Person
+from sketchdesk.core.gallery.filters import Filters
+from sketchdesk.core.gallery.people import Person
+from sketchdesk.core.gallery.receipts import Receipt
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Mode, Query, Tile
-from sketchdesk.core.receipts import Receipt
-from sketchdesk.core.runs import Run
 from sketchdesk.imaging.detection import load_finder
 from sketchdesk.intake.files.folders import PersonFrom
 from sketchdesk.intake.tables.options import TableOptions
@@ -65,18 +65,18 @@ class Workspace:
         )
         self.cases, self.reviews = Cases(store), Reviews(store)
         self.sought = PeopleSought(store, self.cases)
-        self._matcher = matcher = ModelSet(store, self.sought.identified)
+        self._models = models = ModelSet(store, self.sought.identified)
         self.folder, self.builtin_model = store.folder, main_model().id
-        self.gallery, self.editing = Gallery(store), Editing(store, matcher.index)
+        self.gallery, self.editing = Gallery(store), Editing(store, models.index)
         self.imports = Imports(store, self._maintain_after_import)
-        self.searching = Searching(store, matcher, self.cases, self.sought)
-        self.links = CaseLinks(store, matcher, self.cases, self.sought)
+        self.searching = Searching(store, models, self.cases, self.sought)
+        self.links = CaseLinks(store, models, self.cases, self.sought)
         self.review_files = ReviewFiles(store, self.sought, self.reviews, self.gallery)
-        self.composites = Composites(store, matcher, self.cases, self.sought)
+        self.composites = Composites(store, models, self.cases, self.sought)
         self.exports = Exports(store, self.cases, self.gallery)
-        self.models, self.trainings = matcher.identity, matcher.trainings
-        self.evaluate = Evaluating(store, matcher)
-        self.expungement = Expungement(store, matcher)
+        self.models, self.trainings = models.added, models.trainings
+        self.evaluate = Evaluating(store, models)
+        self.expungement = Expungement(store, models)
         self.expungement.finish()
 
     def enroll(
@@ -241,7 +241,7 @@ class Workspace:
         )
 
     def likely_duplicates(self, progress: Progress = SILENT) -> list[Suggestion]:
-        return suggest_duplicates(self._store, self._matcher, progress)
+        return suggest_duplicates(self._store, self._models, progress)
 
     def expunge(self, person: str, reason: str) -> Receipt:
         """Erase a person from every file of the workspace. It cannot be undone."""
@@ -249,11 +249,11 @@ class Workspace:
 
     def maintain(self, progress: Progress = SILENT, *, recalibrate: bool = False) -> None:
         """Index, calibrate and refit whatever is out of date. Searches go on meanwhile."""
-        self._matcher.maintain(progress, recalibrate=recalibrate)
+        self._models.maintain(progress, recalibrate=recalibrate)
 
     def pending(self) -> bool:
         """Whether `maintain` has slow work to do, which a search might have to wait for."""
-        return self._matcher.pending()
+        return self._models.pending()
 
     def warm_up(self) -> None:
         """Load the networks and adapt them to the gallery, so that the next search need not."""
@@ -261,7 +261,7 @@ class Workspace:
         self.searching.gallery(NO_FILTERS)
 
     def verify(self, progress: Progress = SILENT) -> Verification:
-        return verify(self._store, self._matcher, progress)
+        return verify(self._store, self._models, progress)
 
     def backup(self, path: PathLike, progress: Progress = SILENT) -> int:
         """Returns how many photos are linked: their originals are not in the backup."""

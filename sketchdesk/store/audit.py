@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 
-from sketchdesk.core.casework import AuditEntry
+from sketchdesk.core.cases.case import AuditEntry
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row
 

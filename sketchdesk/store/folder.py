@@ -27,7 +27,7 @@ from sketchdesk.store.gallery.people import PeopleTable
 from sketchdesk.store.gallery.photos import PhotoTable
 from sketchdesk.store.guard import Guard, expungement_count
 from sketchdesk.store.migrations import open_database
-from sketchdesk.store.models.templates import Layout, TemplateFiles
+from sketchdesk.store.models.templates import TemplateFiles, TemplateLayout
 from sketchdesk.store.originals import Originals, read_if_intact
 from sketchdesk.store.rowfile import RowFile
 from sketchdesk.store.scratch import clear_abandoned, scratch_folder
@@ -76,7 +76,7 @@ class Store:
         self._templates: dict[str, TemplateFiles] = {}
         clear_abandoned(folder)
 
-    def templates(self, model: Layout) -> TemplateFiles:
+    def templates(self, model: TemplateLayout) -> TemplateFiles:
         if model.id not in self._templates:
             self._templates[model.id] = TemplateFiles(self.db, self.folder / "templates", model)
         return self._templates[model.id]

@@ -1,6 +1,6 @@
 """Whole jobs from the command line."""
 
-from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.core.cases.runs import DISCLAIMER
 from tests.support import listing, place, read_csv, sql, write_pages, write_table
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sketchdesk.composites.frame import HALF, REFERENCE
-from sketchdesk.composites.model import MOST_SHARE, FaceModel, Recipe
+from sketchdesk.composites.model import MOST_SHARE, AppearanceModel, Recipe
 from sketchdesk.composites.steering import SCREEN, Judged, baseline_codes, believe, next_screen
 
 EVEN = np.ones(16)
@@ -55,7 +55,7 @@ def test_any_picks_give_a_screen_of_different_faces(size, choices):
 def test_a_code_aimed_at_one_person_is_held_back(person, zeal):
     axes = np.linalg.qr(np.random.default_rng(0).standard_normal((30, 7)))[0] / np.sqrt(30)
     shares = np.column_stack([np.full((30, 2), 1 / 30), axes])
-    model = FaceModel(np.zeros((30, ROW), np.float32), Recipe(shares, np.ones(7)))
+    model = AppearanceModel(np.zeros((30, ROW), np.float32), Recipe(shares, np.ones(7)))
     aimed = zeal * 0.3 * axes[person] / (axes[person] @ axes[person])
     (code,) = model.guarded(aimed[None])
     assert (shares @ np.r_[0, 1, code]).max() <= MOST_SHARE

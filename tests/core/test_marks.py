@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from sketchdesk.core.marks import FACETS, recorded_marks, rules_out
+from sketchdesk.core.gallery.marks import FACETS, recorded_marks, rules_out
 
 VOCABULARY = "TAT SC scar mole left R arm neck cheek and , ; of dragon or UL back mark ear"
 FITS = {

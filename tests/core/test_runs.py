@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from sketchdesk import Candidate, Edits, Filters, InputError, Query, Run, Tile
-from sketchdesk.core.differences import what_differs
+from sketchdesk.core.cases.differences import what_differs
 from sketchdesk.core.words import clock
 
 TILE = Tile("scans/a.png", "a", Edits(points=((1, 1), (9, 1), (5, 9))), "sketch")

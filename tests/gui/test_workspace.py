@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from sketchdesk import Case, Workspace
-from sketchdesk.core.casework import Policy
+from sketchdesk.core.cases.case import Policy
 from sketchdesk.gui.session import remember_workspace, user_settings
 from sketchdesk.gui.workspace.audit import PAGE
 from sketchdesk.store.admin.receipts import read_receipts

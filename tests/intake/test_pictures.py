@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking, Details
+from sketchdesk.core.gallery.people import Booking, Details
 from sketchdesk.imaging import decoding
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.nist.field_maps import load_nist_fields

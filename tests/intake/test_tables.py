@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking, Details
+from sketchdesk.core.gallery.people import Booking, Details
 from sketchdesk.intake.tables.table import TableOptions, preview_table, read_table
 
 CLEAN = (

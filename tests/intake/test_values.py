@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import EYE_COLOURS, HAIR_COLOURS
+from sketchdesk.core.gallery.people import EYE_COLOURS, HAIR_COLOURS
 from sketchdesk.intake.values import parsers
 from sketchdesk.intake.values.parsers import (
     colour,

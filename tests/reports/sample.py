@@ -10,12 +10,12 @@ import numpy as np
 import pypdfium2
 from PIL import Image, ImageDraw
 
-from sketchdesk.core.casework import AuditEntry, Case, Sought, SoughtImage
-from sketchdesk.core.dossier import EXTRAS, Dossier, SoughtRecord
+from sketchdesk.core.cases.case import AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.cases.dossier import EXTRAS, Dossier, SoughtRecord
+from sketchdesk.core.cases.reviews import Assessment, Review
+from sketchdesk.core.cases.runs import REMOVED, Candidate, Run
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.queries import Filters, Query, Tile
-from sketchdesk.core.reviews import Assessment, Review
-from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.reports.registry import KINDS
 
 NOW = datetime(2025, 3, 4, 10, 30, tzinfo=UTC)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sketchdesk.core.runs import DISCLAIMER, Run
+from sketchdesk.core.cases.runs import DISCLAIMER, Run
 from sketchdesk.core.serialisation import from_json
 from sketchdesk.reports import disclosure
 from tests.reports import sample

@@ -7,8 +7,8 @@ import typst
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sketchdesk.core.reviews import Assessment
-from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.core.cases.reviews import Assessment
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.reports import fonts, report
 from sketchdesk.reports.fonts import Typesetter
 from tests.reports import sample

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from sketchdesk.core.cases.reviews import Review
+from sketchdesk.core.cases.runs import DISCLAIMER, Run
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import Review
-from sketchdesk.core.runs import DISCLAIMER, Run
 from sketchdesk.core.serialisation import from_plain
 from sketchdesk.reports import workbook
 from sketchdesk.reports.tabular import write_csv

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QScrollArea, QWidget
 
+from sketchdesk.core.cases.reviews import Lead
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import Lead
 from sketchdesk.gui.cases.parts import FACE, fixed_picture
 from sketchdesk.gui.cases.reviewers import ReviewerBox
 from sketchdesk.gui.cases.verdicts import lead_name

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, Sought
+from sketchdesk.core.cases.case import DEFAULT_CASE, Case, Sought
 from sketchdesk.gui.cases.dialogs import CaseDialog
-from sketchdesk.gui.cases.listings import RunList, SavedQueries
+from sketchdesk.gui.cases.listings import RunListing, SavedQueries
 from sketchdesk.gui.cases.newcomers import Newcomers
 from sketchdesk.gui.cases.parts import back_button
 from sketchdesk.gui.cases.sought_tab import SoughtTab
@@ -34,7 +34,7 @@ class CaseView(QWidget):
         self._notes = loose_label(wrap=True)
         self._sought = SoughtTab(session, self._notice)
         self._runs, self._queries = (
-            RunList(session, self._notice),
+            RunListing(session, self._notice),
             SavedQueries(session, self._notice),
         )
         self._tabs.addTab(self._sought, "People sought")

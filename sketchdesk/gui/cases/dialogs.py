@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, Sought
-from sketchdesk.core.people import Person
-from sketchdesk.core.review_files import Answer
+from sketchdesk.core.cases.case import DEFAULT_CASE, NEW_SOUGHT, Case, Sought
+from sketchdesk.core.cases.review_files import Answer
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.gui.cases.reviewers import ReviewerBox
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.fields import combo_box, name_box
-from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.portrait import PhotoView
 from sketchdesk.gui.common.wording import local_time
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.values.parsers import parse_date
@@ -168,7 +168,7 @@ class IdentifyDialog(Form):
             QLineEdit(placeholderText="Name or id"),
             combo_box(""),
         )
-        self._face = Portrait("Their photo", session)
+        self._face = PhotoView("Their photo", session)
         self._face.setFixedHeight(180)
         self._evidence = QPlainTextEdit(tabChangesFocus=True, placeholderText="DNA report 26/1182")
         self._evidence.setMaximumHeight(4 * self.fontMetrics().height())

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
-from sketchdesk.core.casework import NEW_SOUGHT, Sought, SoughtImage
+from sketchdesk.core.cases.case import NEW_SOUGHT, Sought, SoughtImage
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Tile
 from sketchdesk.gui.cases.parts import FACE, fixed_picture

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Signal, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.core.casework import NEW_SOUGHT, Sought, SoughtImage
+from sketchdesk.core.cases.case import NEW_SOUGHT, Sought, SoughtImage
 from sketchdesk.core.queries import MOST_TILES
 from sketchdesk.gui.cases.dialogs import MoveDialog
 from sketchdesk.gui.cases.image_dialogs import (

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE
-from sketchdesk.core.differences import what_differs
+from sketchdesk.core.cases.case import DEFAULT_CASE
+from sketchdesk.core.cases.differences import what_differs
 from sketchdesk.core.queries import Query
 from sketchdesk.gui.cases.details import DetailsSheet
 from sketchdesk.gui.cases.dialogs import MoveDialog
@@ -65,7 +65,7 @@ class _Listing(QStackedWidget):
         self._session.page_wanted.emit("search")
 
 
-class RunList(_Listing):
+class RunListing(_Listing):
     shortlist_wanted = Signal(int, bool)
     moved = Signal(object)
     """The Case that a run went to."""

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchdesk.core.runs import Candidate
+from sketchdesk.core.cases.runs import Candidate
 from sketchdesk.gui.cases.table import RecordTable
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row

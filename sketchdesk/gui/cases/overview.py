@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, Sought
-from sketchdesk.core.review_files import ANSWER_SUFFIX, REVIEW_SUFFIX, Answer
+from sketchdesk.core.cases.case import DEFAULT_CASE, Case, Sought
+from sketchdesk.core.cases.review_files import ANSWER_SUFFIX, REVIEW_SUFFIX, Answer
 from sketchdesk.gui.cases.dialogs import AnswerDialog, CaseDialog
 from sketchdesk.gui.cases.newcomers import Newcomers
 from sketchdesk.gui.cases.parts import padded

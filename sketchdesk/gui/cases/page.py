@@ -5,7 +5,7 @@ from functools import cached_property
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sketchdesk.core.casework import Sought
+from sketchdesk.core.cases.case import Sought
 from sketchdesk.gui.cases.case_view import CaseView
 from sketchdesk.gui.cases.overview import Overview
 from sketchdesk.gui.cases.review_session import ReviewSession

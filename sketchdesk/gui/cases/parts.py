@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from sketchdesk.gui.common.pictures import Picture
+from sketchdesk.gui.common.pictures import PictureView
 from sketchdesk.gui.common.widgets import button
 
 FACE = QSize(170, 200)
@@ -27,8 +27,8 @@ def padded(layout: QLayout) -> QWidget:
     return page
 
 
-def fixed_picture(name: str, image: QImage) -> Picture:
-    picture = Picture(name)
+def fixed_picture(name: str, image: QImage) -> PictureView:
+    picture = PictureView(name)
     picture.setFixedSize(FACE)
     picture.show_image(image, "no picture")
     return picture

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
-from sketchdesk.core.casework import Sought
-from sketchdesk.core.runs import Candidate
+from sketchdesk.core.cases.case import Sought
+from sketchdesk.core.cases.runs import Candidate
 from sketchdesk.gui.cases.parts import back_button
 from sketchdesk.gui.cases.reviewers import ReviewerBox
 from sketchdesk.gui.common.keys import bind

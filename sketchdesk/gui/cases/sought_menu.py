@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from sketchdesk.core.casework import Sought
+from sketchdesk.core.cases.case import Sought
+from sketchdesk.core.cases.review_files import REVIEW_SUFFIX
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
-from sketchdesk.core.review_files import REVIEW_SUFFIX
-from sketchdesk.core.runs import Run
 from sketchdesk.gui.cases.dialogs import IdentifyDialog, JoinDialog, SoughtDialog
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.saving import save_file

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from sketchdesk.core.casework import NEW_SOUGHT, Case, Sought
-from sketchdesk.core.reviews import Lead
+from sketchdesk.core.cases.case import NEW_SOUGHT, Case, Sought
+from sketchdesk.core.cases.reviews import Lead
 from sketchdesk.gui.cases.adjudication import AdjudicationDialog
 from sketchdesk.gui.cases.dialogs import (
     SoughtDialog,

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Sequence
 
-from sketchdesk.core.casework import Sought
-from sketchdesk.core.reviews import Lead, Verdict
+from sketchdesk.core.cases.case import Sought
+from sketchdesk.core.cases.reviews import Lead, Verdict
 from sketchdesk.gui.common.wording import local_time, sentence
 from sketchdesk.gui.review.fact_sheet import html_table, html_warnings
 from sketchdesk.services.casework.reviews import Reviews

@@ -35,7 +35,7 @@ def paint_picture(painter: QPainter, box: QRectF, image: QImage | None, missing:
     painter.restore()
 
 
-class Picture(QWidget):
+class PictureView(QWidget):
     """An image that fills the room it is given, in a face's proportions."""
 
     def __init__(self, name: str, size: QSize | None = None) -> None:

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from sketchdesk.core.people import Person
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.progress import Progress
-from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.pictures import PictureView, to_image
 from sketchdesk.gui.session import Session
 
 
-class Portrait(Picture):
+class PhotoView(PictureView):
     def __init__(self, name: str, session: Session) -> None:
         super().__init__(name, QSize(272, 320))
         self._session = session

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtCore import QLocale
 
-from sketchdesk.core.people import FIELDS, Details, Units, described
+from sketchdesk.core.gallery.people import FIELDS, Details, Units, described
 from sketchdesk.gui.session import user_settings
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.composites import CompositeLog
 from sketchdesk.gui.common.dialog import Dialog
-from sketchdesk.gui.common.pictures import Picture
+from sketchdesk.gui.common.pictures import PictureView
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import row
 from sketchdesk.gui.session import Session
@@ -17,7 +17,7 @@ class ReplayDialog(Dialog):
         super().__init__(parent, session, f"Replay of composite {key}", "Close")
         self._pictures: tuple[bytes, ...] = ()
         self.steps = TextTable("Steps", "Step", "Time", "Operator", "What happened")
-        self.picture = Picture("What the witness saw", QSize(720, 450))
+        self.picture = PictureView("What the witness saw", QSize(720, 450))
         self.fill(both := row(self.steps, self.picture))
         both.setStretch(0, 2)
         both.setStretch(1, 3)

@@ -6,10 +6,10 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFormLayout, QStackedWidget, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, Sought
+from sketchdesk.core.cases.case import DEFAULT_CASE, Case, Sought
 from sketchdesk.core.composites import CompositeSummary
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.fields import line_edit, name_box
 from sketchdesk.gui.common.task import run_task

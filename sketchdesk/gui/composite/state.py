@@ -20,7 +20,7 @@ MOST_PICKS = 6
 
 
 @dataclass(frozen=True)
-class Shown:
+class CompositeView:
     summary: CompositeSummary
     step: Step
     picture: QImage
@@ -38,7 +38,7 @@ class CompositeState(QObject):
         super().__init__(parent)
         self.session = session
         self.composite: Composite | None = None
-        self.shown: Shown | None = None
+        self.shown: CompositeView | None = None
         self.picture = QImage()
         """The composite, with a slider that is still being moved."""
         self.choosing, self.picks, self.current = True, list[int](), 0
@@ -80,13 +80,15 @@ class CompositeState(QObject):
             return
         choosing = self.choosing
 
-        def work(progress: Progress) -> Shown:
+        def work(progress: Progress) -> CompositeView:
             if not composite.summary.finished:
                 composite.prepare(progress)
             change(composite)
             faces = composite.faces() if choosing and not composite.summary.finished else []
             picture = to_image(enlarged(composite.picture()))
-            return Shown(composite.summary, composite.step, picture, list(map(to_image, faces)))
+            return CompositeView(
+                composite.summary, composite.step, picture, list(map(to_image, faces))
+            )
 
         self._waiting += 1
         self._trying = {}
@@ -124,7 +126,7 @@ class CompositeState(QObject):
     def _end_drawing(self) -> None:
         self._is_drawing = False
 
-    def _take(self, shown: Shown) -> None:
+    def _take(self, shown: CompositeView) -> None:
         if self.composite and shown.summary.key == self.composite.key:
             if not self.shown or self.shown.step.draft.screen != shown.step.draft.screen:
                 self.picks = []

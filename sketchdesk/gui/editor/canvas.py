@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 
 from sketchdesk.core.edits import Stroke
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.gui.common.keys import ARROWS, ENTER
 from sketchdesk.gui.editor.hatching import SHADE, hatch
 from sketchdesk.gui.editor.viewport import Viewport
@@ -37,7 +37,7 @@ _SIZE_KEYS = {Qt.Key.Key_BracketLeft: -2, Qt.Key.Key_BracketRight: 2}
 _USUAL_POINTS = (QPointF(-0.12, -0.06), QPointF(0.12, -0.06), QPointF(0, 0.2))
 
 
-class Canvas(Viewport):
+class EditorCanvas(Viewport):
     points_moving = Signal()
     points_chosen = Signal()
     cropped = Signal(object)

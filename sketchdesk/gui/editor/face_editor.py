@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from sketchdesk.core.edits import WIDEST_STROKE, Edits, Stroke
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.common.wording import sentence
-from sketchdesk.gui.editor.canvas import Canvas, Tool
+from sketchdesk.gui.editor.canvas import EditorCanvas, Tool
 from sketchdesk.gui.editor.hatching import brushed, left_out
-from sketchdesk.gui.editor.history import History
+from sketchdesk.gui.editor.history import EditHistory
 from sketchdesk.gui.editor.page_dialog import PageDialog
 from sketchdesk.gui.editor.preview import Look, every_face, landmarks, look_at, preview
 from sketchdesk.gui.editor.regions import AlignedFace, RegionToggles
@@ -52,9 +52,9 @@ class FaceEditor(QWidget):
         self._session, self._jobs, self._for_query = session, session.jobs, for_query
         self._tile: Tile | None = None
         self._look: Look | None = None
-        self._history, self._previewing = History(Edits()), False
+        self._history, self._previewing = EditHistory(Edits()), False
         self._retouches = self._history, self._history
-        self._canvas, self._face = Canvas(), AlignedFace(brushable=for_query)
+        self._canvas, self._face = EditorCanvas(), AlignedFace(brushable=for_query)
         self._frame = FramedCanvas(self._canvas, for_query=for_query, retouching=retouching)
         self._regions, self._notice = RegionToggles(), Notice(closable=False)
         beside = self._regions if for_query else label(_HELP, "muted", wrap=True)
@@ -90,13 +90,13 @@ class FaceEditor(QWidget):
                 shortcut.setContext(Qt.ShortcutContext.WindowShortcut)
         self.clear()
 
-    def load(self, tile: Tile, history: History | None = None) -> None:
+    def load(self, tile: Tile, history: EditHistory | None = None) -> None:
         """Give the tile's `history` to go on undoing where an earlier visit left off."""
-        self._start(tile, history or History(tile.edits))
+        self._start(tile, history or EditHistory(tile.edits))
         self._examine(tile)
 
     def clear(self) -> None:
-        self._start(None, History(Edits()))
+        self._start(None, EditHistory(Edits()))
 
     def tile(self) -> Tile | None:
         return self._tile and replace(self._tile, edits=self._history.edits)
@@ -105,7 +105,7 @@ class FaceEditor(QWidget):
         faces = self._look.examined.faces if self._look else ()
         return self._history.edits.points or (landmarks(faces[0].points) if faces else None)
 
-    def _start(self, tile: Tile | None, history: History) -> None:
+    def _start(self, tile: Tile | None, history: EditHistory) -> None:
         for key in ("look", "faces", "preview"):
             self._jobs.drop(self, key)
         self._tile, self._history, self._look, self._previewing = tile, history, None, False
@@ -250,7 +250,7 @@ class FaceEditor(QWidget):
         dialog.fill(editor)
         dialog.resize(self.window().size().boundedTo(QSize(1200, 900)) * 0.95)
         dialog.accepted.connect(self._take_retouches)
-        self._retouches = self._history, History(tile.edits)
+        self._retouches = self._history, EditHistory(tile.edits)
         editor.load(tile, self._retouches[1])
         dialog.open()
 

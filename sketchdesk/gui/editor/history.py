@@ -3,7 +3,7 @@
 from sketchdesk.core.edits import Edits
 
 
-class History:
+class EditHistory:
     def __init__(self, edits: Edits) -> None:
         self._steps, self._place = [edits], 0
 
@@ -15,7 +15,7 @@ class History:
         self._place += 1
         self._steps[self._place :] = [edits]
 
-    def adopt(self, other: "History") -> None:
+    def adopt(self, other: "EditHistory") -> None:
         """Take over the steps of a history that began where this one stands."""
         for edits in other._steps[1 : other._place + 1]:
             self.record(edits)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.widgets import button, label
-from sketchdesk.gui.editor.canvas import Canvas
+from sketchdesk.gui.editor.canvas import EditorCanvas
 from sketchdesk.gui.editor.preview import landmarks
 from sketchdesk.gui.editor.viewport import pyramid
 from sketchdesk.gui.session import Session
@@ -34,7 +34,7 @@ class PageDialog(Dialog):
     ) -> None:
         super().__init__(parent, session, "Straighten the page", "Straighten")
         self._edits, self._chosen, self._shape = edits, chosen, original.shape
-        self._canvas = Canvas()
+        self._canvas = EditorCanvas()
         self._canvas.setAccessibleDescription("1 to 4 choose a corner, and the arrow keys move it")
         hint = "Drag the four points onto the page's corners."
         if edits.points or edits.crop or edits.strokes:

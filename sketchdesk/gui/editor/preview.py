@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from sketchdesk.core.arrays import Matrix, Points
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.core.queries import Tile
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.editor.viewport import pyramid

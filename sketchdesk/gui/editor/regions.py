@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QTra
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 
 from sketchdesk.core.edits import REGIONS, WORN, Edits
-from sketchdesk.gui.common.pictures import Picture
+from sketchdesk.gui.common.pictures import PictureView
 from sketchdesk.gui.common.widgets import column, label, named, row
 from sketchdesk.gui.editor.hatching import brushed, hatch, left_out
 from sketchdesk.gui.editor.tools import toggle, tool
@@ -17,7 +17,7 @@ from sketchdesk.imaging.parsing import ParsedFace
 _BRUSH_RADIUS = 9.0
 
 
-class AlignedFace(Picture):
+class AlignedFace(PictureView):
     """What does not count is hatched. If `brushable`, dragging over it marks more."""
 
     brushed = Signal(object)

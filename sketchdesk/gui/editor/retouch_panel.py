@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSlider, QWid
 
 from sketchdesk.core.edits import ERASABLE, SLIDERS, Edits
 from sketchdesk.gui.common.widgets import column, label, named, row
-from sketchdesk.gui.editor.canvas import BRUSHES, Canvas
+from sketchdesk.gui.editor.canvas import BRUSHES, EditorCanvas
 from sketchdesk.gui.editor.tools import tool
 
 _STEPS = 10
@@ -26,7 +26,7 @@ class RetouchPanel(QScrollArea):
     """The edits while a slider is held."""
     page_wanted = Signal()
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: EditorCanvas) -> None:
         super().__init__(widgetResizable=True)
         self._canvas, self._edits = canvas, Edits()
         self._erased = {name: QCheckBox(f"Erase the {name}") for name in ERASABLE}

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from sketchdesk.core.edits import Edits
 from sketchdesk.gui.common.widgets import column, label, row
-from sketchdesk.gui.editor.canvas import Canvas, Tool
-from sketchdesk.gui.editor.history import History
+from sketchdesk.gui.editor.canvas import EditorCanvas, Tool
+from sketchdesk.gui.editor.history import EditHistory
 from sketchdesk.gui.editor.tools import toggle, tool
 from sketchdesk.imaging.alignment import HEAD
 
@@ -31,7 +31,7 @@ class FramedCanvas(QWidget):
     stepped = Signal(int)
     retouch_wanted = Signal()
 
-    def __init__(self, canvas: Canvas, *, for_query: bool, retouching: bool) -> None:
+    def __init__(self, canvas: EditorCanvas, *, for_query: bool, retouching: bool) -> None:
         super().__init__()
         self._canvas, self._edits = canvas, Edits()
         self._mirror = toggle("Mirror", self._flip, "mirror")
@@ -74,7 +74,7 @@ class FramedCanvas(QWidget):
                 retouching if name in ("draw", "rub") else for_query or name == "place"
             )
 
-    def show_state(self, history: History) -> None:
+    def show_state(self, history: EditHistory) -> None:
         self._edits = edits = history.edits
         self._mirror.setChecked(edits.mirrored)
         for name, widget in self._tools.items():

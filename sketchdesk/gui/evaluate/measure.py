@@ -61,9 +61,9 @@ class MeasureTab(QWidget):
         self._empty.setHidden(report is not None)
         if report is not None:
             # pyqtgraph is slow to import, but on a worker PySide's lazy types crash the window.
-            from sketchdesk.gui.evaluate.results import Results
+            from sketchdesk.gui.evaluate.results import EvaluationView
 
-            self._results = Results(self._session.jobs, report, self._notice)
+            self._results = EvaluationView(self._session.jobs, report, self._notice)
             self._right.addWidget(self._results, 1)
 
     @Slot()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QSizePolicy, QWidget
 
-from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.pictures import PictureView, to_image
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, column, label, named, row, set_role, tip
 from sketchdesk.gui.jobs import Jobs
@@ -26,7 +26,7 @@ class Misses(QFrame):
         for method, missed in misses.items():
             self._method.addItem(f"{METHODS[method].title}: {len(missed):,} not first", method)
         self._table = TextTable("Misses, the worst first", "Rank", "Probe")
-        self._pictures = [Picture(name) for name in _SIDES]
+        self._pictures = [PictureView(name) for name in _SIDES]
         self._captions = [label(role="muted") for _ in _SIDES]
         self._faces = QWidget()
         grid = QGridLayout(self._faces)

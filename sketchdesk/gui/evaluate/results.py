@@ -58,7 +58,7 @@ def _figures(report: Report) -> TextTable:
     return table
 
 
-class Results(QWidget):
+class EvaluationView(QWidget):
     def __init__(self, jobs: Jobs, report: Report, notice: Notice) -> None:
         super().__init__()
         self._jobs, self._report, self._notice = jobs, report, notice

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import FIELDS, Field, Person
+from sketchdesk.core.gallery.people import FIELDS, Field, Person
 from sketchdesk.gui.common.fields import choice, choose, line_edit
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row
 from sketchdesk.gui.common.wording import user_units

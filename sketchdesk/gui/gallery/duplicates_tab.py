@@ -6,9 +6,9 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Person
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.progress import Progress
-from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.portrait import PhotoView
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import EmptyState, button, column, label, loose_label, panel, row
@@ -29,7 +29,7 @@ _CAUTION = "Namesakes and look-alikes exist. Merge only if the records show one 
 class _Side(QWidget):
     def __init__(self, session: Session, which: str, keep: Callable[[], object]) -> None:
         super().__init__()
-        self._portrait = Portrait(f"The {which} person", session)
+        self._portrait = PhotoView(f"The {which} person", session)
         self._name, self._facts = (
             loose_label(role="heading"),
             loose_label("", "muted", wrap=True),

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
-from sketchdesk.core.people import Person
-from sketchdesk.core.receipts import Erasure, Receipt
+from sketchdesk.core.gallery.people import Person
+from sketchdesk.core.gallery.receipts import Erasure, Receipt
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import line_edit
-from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.portrait import PhotoView
 from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, panel, row, set_role
 from sketchdesk.gui.gallery.history import History
@@ -42,7 +42,7 @@ class ExpungeDialog(Dialog):
         form.insertRow(1, "", self._who)
         set_role(self.go, "danger")
         self.go.setDefault(False)
-        self._portrait = Portrait("The person to expunge", session)
+        self._portrait = PhotoView("The person to expunge", session)
         self._portrait.setFixedSize(136, 160)
         self._goes = named(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What will be erased"

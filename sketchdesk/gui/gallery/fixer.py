@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.core.people import Photo
+from sketchdesk.core.gallery.people import Photo
 from sketchdesk.gui.common.widgets import Notice, column
 from sketchdesk.gui.editor.face_editor import FaceEditor
 from sketchdesk.gui.gallery.history import History

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Person
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.keys import on_delete
 from sketchdesk.gui.common.splitter import Splitter

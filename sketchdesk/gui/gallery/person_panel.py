@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.gallery.people import Person, Photo
 from sketchdesk.core.words import counted
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import card_size

@@ -6,7 +6,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Photo
+from sketchdesk.core.gallery.people import Photo
 from sketchdesk.core.words import counted
 from sketchdesk.gui.common.dialog import Dialog
 from sketchdesk.gui.common.fields import line_edit, name_box

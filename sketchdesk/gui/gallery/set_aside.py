@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from sketchdesk.core.people import Photo
+from sketchdesk.core.gallery.people import Photo
 from sketchdesk.gui.common.keys import on_delete
-from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.portrait import PhotoView
 from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import EmptyState, button, column, loose_label, panel, row
 from sketchdesk.gui.common.wording import sentence
@@ -128,7 +128,7 @@ class AttentionTab(_SetAside):
 class RemovedTab(_SetAside):
     def __init__(self, session: Session, history: History) -> None:
         super().__init__(session, history, "Removed photos")
-        self._picture = Portrait("The removed photo", session)
+        self._picture = PhotoView("The removed photo", session)
         empty = EmptyState(
             "Nothing has been removed",
             "Photos that you remove leave the searches but stay here, to be restored.",

@@ -34,7 +34,7 @@ from sketchdesk.gui.gallery.table_words import (
 from sketchdesk.gui.session import Session
 from sketchdesk.intake.files.folders import TABLE_SUFFIXES
 from sketchdesk.intake.tables.headers import FIELDS
-from sketchdesk.intake.tables.table import Preview, Question, TableOptions, preview_table
+from sketchdesk.intake.tables.table import Question, TableOptions, TablePreview, preview_table
 from sketchdesk.intake.values.cells import quoted
 
 _KINDS = f"Tables ({' '.join(f'*{one}' for one in TABLE_SUFFIXES)} *.txt);;All files (*)"
@@ -72,7 +72,7 @@ class TableSetup(QStackedWidget):
         self.obstacle = ""
         """Why the import cannot start yet."""
         self._paths: list[Path | None] = []
-        self._preview: Preview | None = None
+        self._preview: TablePreview | None = None
         self._which, self._size = combo_box("Table", 24), label(role="muted")
         self._which.currentIndexChanged.connect(self._table_chosen)
         self._options = {name: combo_box(title) for name, title in OPTIONS.items()}
@@ -194,7 +194,7 @@ class TableSetup(QStackedWidget):
     def _stopped(self) -> None:
         self._block("The table was not read.")
 
-    def _previewed(self, preview: Preview) -> None:
+    def _previewed(self, preview: TablePreview) -> None:
         self._preview = preview
         self._show()
         if preview.questions:

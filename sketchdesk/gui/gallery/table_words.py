@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import date
 
-from sketchdesk.core.people import FIELDS
+from sketchdesk.core.gallery.people import FIELDS
 from sketchdesk.intake.tables.delimited import ENCODINGS
-from sketchdesk.intake.tables.table import Preview, Row
+from sketchdesk.intake.tables.table import TablePreview, TableRow
 
 OPTIONS = {
     "sheet": "Sheet",
@@ -45,7 +45,7 @@ def _spelt(day: date | None) -> str:
     return f"{day.day} {day:%b %Y}" if day else ""
 
 
-def _cells(row: Row) -> dict[str, object]:
+def _cells(row: TableRow) -> dict[str, object]:
     booking, details = row.booking, row.booking.details
     return {
         "Line": row.line,
@@ -63,13 +63,13 @@ def _cells(row: Row) -> dict[str, object]:
     }
 
 
-def rows_as_read(preview: Preview) -> tuple[list[str], list[list[str]]]:
+def rows_as_read(preview: TablePreview) -> tuple[list[str], list[list[str]]]:
     """Headers and rows, less the empty columns. Months are spelled, so that a swap shows."""
     rows = [_cells(row) for row in preview.rows]
     headers = [name for name in next(iter(rows), ()) if any(row[name] for row in rows)]
     return headers, [[str(row[name] or "") for name in headers] for row in rows]
 
 
-def rows_as_written(preview: Preview) -> tuple[list[str], list[list[str]]]:
+def rows_as_written(preview: TablePreview) -> tuple[list[str], list[list[str]]]:
     padding = [""] * len(preview.headers)
     return list(preview.headers), [[*cells, *padding] for cells in preview.raw_rows]

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.gallery.people import Person, Photo
 from sketchdesk.core.words import counted
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.wording import known_details

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sketchdesk.core.reviews import COMPONENTS, Assessment, Likeness
+from sketchdesk.core.cases.reviews import COMPONENTS, Assessment, Likeness
 from sketchdesk.gui.common.card_grid import Index
 from sketchdesk.gui.common.keys import ENTER
 from sketchdesk.gui.common.widgets import button, column, row

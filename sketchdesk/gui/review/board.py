@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import QTimer, Signal, Slot
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sketchdesk.core.reviews import Assessment, Mark
+from sketchdesk.core.cases.reviews import Assessment, Mark
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.thumbnails import Thumbnails
@@ -23,13 +23,13 @@ from sketchdesk.gui.review.contact_sheet import ContactSheet, card_of
 from sketchdesk.gui.review.side_panel import SidePanel
 from sketchdesk.gui.review.sources import Source
 from sketchdesk.gui.review.state import Listed, Loaded, ReviewState
-from sketchdesk.gui.review.view_bar import Tab, ViewBar
+from sketchdesk.gui.review.view_bar import Pane, ViewBar
 
 _MARK_KEYS = "P flag · X exclude · U unmark · Ctrl+Z undo"
 _KEYS = {
-    Tab.SHEET: f"{_MARK_KEYS} · R exclude the rest on this screen · Space compare · S finalists",
-    Tab.FINALISTS: f"{_MARK_KEYS} · Space compare",
-    Tab.COMPARE: f"← → candidate · {_MARK_KEYS} · C comment · Space back",
+    Pane.SHEET: f"{_MARK_KEYS} · R exclude the rest on this screen · Space compare · S finalists",
+    Pane.FINALISTS: f"{_MARK_KEYS} · Space compare",
+    Pane.COMPARE: f"← → candidate · {_MARK_KEYS} · C comment · Space back",
 }
 _GLANCE_MILLISECONDS = 700
 """Faces that stay on the screen this long count as looked at; scrolling past them does not."""
@@ -46,7 +46,7 @@ class Board(QWidget):
         super().__init__()
         self._jobs, self._source, self.state = jobs, source, ReviewState()
         self._current: Listed | None = None
-        self._grid_tab = Tab.SHEET
+        self._grid_tab = Pane.SHEET
         self._small = Thumbnails(source.small, jobs, self)
         self._medium = Thumbnails(source.medium, jobs, self)
         self._sheet, self._side = ContactSheet(self._small, self._medium), SidePanel()
@@ -83,7 +83,7 @@ class Board(QWidget):
             self, lambda _: self._source.sketches(), self._side.show_sketches, key="sketches"
         )
 
-    def _turn_to(self, tab: Tab) -> None:
+    def _turn_to(self, tab: Pane) -> None:
         self.bar.tabs.setCurrentIndex(tab)
 
     def commit(self) -> None:
@@ -114,7 +114,7 @@ class Board(QWidget):
             "P Shift+P": partial(self._mark, "flagged"),
             "X Shift+X": partial(self._mark, "excluded"),
             "U": partial(self._mark, None), "Ctrl+Z": self._undo, "I": self._side.next_sketch,
-            "C": self._comment, "S": partial(self._turn_to, Tab.FINALISTS),
+            "C": self._comment, "S": partial(self._turn_to, Pane.FINALISTS),
             "H": self.bar.hide_excluded.click, "F": self.bar.flagged_only.click,
         }  # fmt: skip
         for keys, action in actions.items():
@@ -147,10 +147,10 @@ class Board(QWidget):
     @Slot()
     def _show_tab(self) -> None:
         self.commit()
-        if (tab := self.bar.tab) in (Tab.SHEET, Tab.FINALISTS):
+        if (tab := self.bar.tab) in (Pane.SHEET, Pane.FINALISTS):
             self._grid_tab = tab
-        self._sheet.large = self._grid_tab == Tab.FINALISTS
-        self._side.arrange(picture=tab != Tab.COMPARE, large=tab == Tab.FINALISTS)
+        self._sheet.large = self._grid_tab == Pane.FINALISTS
+        self._side.arrange(picture=tab != Pane.COMPARE, large=tab == Pane.FINALISTS)
         self._keys.setText(_KEYS[tab])
         self._sift()
         self.focus()
@@ -160,7 +160,7 @@ class Board(QWidget):
         self.commit()
         state, bar = self.state, self.bar
         state.hide_excluded, state.filter = bar.hide_excluded.isChecked(), bar.filter.text()
-        state.flagged_only = bar.flagged_only.isChecked() or self._grid_tab == Tab.FINALISTS
+        state.flagged_only = bar.flagged_only.isChecked() or self._grid_tab == Pane.FINALISTS
         state.sift()
         self._list()
 
@@ -178,7 +178,7 @@ class Board(QWidget):
         self._sheet.set_current(position)
         had_focus = self._pages.isAncestorOf(self.window().focusWidget() or self)
         page = (
-            (self._compare if tab == Tab.COMPARE else self._sheet) if state.shown else self._nobody
+            (self._compare if tab == Pane.COMPARE else self._sheet) if state.shown else self._nobody
         )
         if page is not self._pages.currentWidget():
             self._pages.setCurrentWidget(page)
@@ -186,7 +186,7 @@ class Board(QWidget):
                 self.focus()
         self._nobody.title.setText("Nobody to show" * bool(state.loaded.title))
         self._nobody.hint.setText(_why_nobody(state))
-        self.bar.arrange(state.loaded, finalists=self._grid_tab == Tab.FINALISTS)
+        self.bar.arrange(state.loaded, finalists=self._grid_tab == Pane.FINALISTS)
         self._show_current()
         self._restart_glance()
 
@@ -199,7 +199,7 @@ class Board(QWidget):
         if current != self._current:
             self._current = current
             self._side.show_candidate(current)
-        if current and self.bar.tab == Tab.COMPARE:
+        if current and self.bar.tab == Pane.COMPARE:
             self._compare.show_candidate(current.photo, self._small.get(current.photo))
         self._tally.setText(state.tally())
 
@@ -210,14 +210,14 @@ class Board(QWidget):
 
     @Slot()
     def _switch_comparing(self) -> None:
-        self._turn_to(self._grid_tab if self.bar.tab == Tab.COMPARE else Tab.COMPARE)
+        self._turn_to(self._grid_tab if self.bar.tab == Pane.COMPARE else Pane.COMPARE)
 
     def _step(self, step: int) -> None:
         self.commit()
         self._sheet.set_current((self._sheet.current() or 0) + step)
 
     def _comment(self) -> None:
-        self._turn_to(Tab.COMPARE)
+        self._turn_to(Pane.COMPARE)
         self._compare.assessment.begin_comment()
 
     @Slot(object)
@@ -227,7 +227,7 @@ class Board(QWidget):
         state, tab = self.state, self.bar.tab
         if not self._current:
             return
-        positions = (self._sheet.selected() if tab != Tab.COMPARE else []) or [
+        positions = (self._sheet.selected() if tab != Pane.COMPARE else []) or [
             self._sheet.current() or 0
         ]
         photos = [state.shown[position].photo for position in positions]
@@ -243,7 +243,7 @@ class Board(QWidget):
     @Slot()
     def _exclude_rest(self) -> None:
         state = self.state
-        if self.bar.tab == Tab.SHEET and self.note_seen():
+        if self.bar.tab == Pane.SHEET and self.note_seen():
             end = self._sheet.in_view().stop
             self._advance(state.change(state.with_mark(self._unmarked(), "excluded")), end)
             self.focus()
@@ -259,7 +259,7 @@ class Board(QWidget):
     def _advance(self, views: Mapping[int, Assessment], position: int) -> None:
         """The sheet turns a whole screen at once, and only when every face on it has a mark."""
         following = next((one.photo for one in self.state.shown[position:]), None)
-        turns = self.bar.tab == Tab.SHEET and position >= self._sheet.in_view().stop
+        turns = self.bar.tab == Pane.SHEET and position >= self._sheet.in_view().stop
         if turns and self._unmarked():
             following = None
         self._saved(views, following)

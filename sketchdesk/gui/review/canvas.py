@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sketchdesk.core.reviews import Annotation
+from sketchdesk.core.cases.reviews import Annotation
 from sketchdesk.gui.common.cards import paint_pill
 from sketchdesk.gui.common.keys import ARROWS, bind
 from sketchdesk.gui.theme import colour
@@ -30,7 +30,7 @@ class View(Enum):
     WIPE = "Wipe"
 
 
-class Canvas(QWidget):
+class ReviewCanvas(QWidget):
     pointed = Signal(int, float, float)
     """A side, and a spot on its face from 0 to 1."""
 

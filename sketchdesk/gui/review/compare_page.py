@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.core.reviews import Annotation
+from sketchdesk.core.cases.reviews import Annotation
 from sketchdesk.gui.common.widgets import panel, row
 from sketchdesk.gui.jobs import Jobs
 from sketchdesk.gui.review.assessment import AssessmentPanel

@@ -9,13 +9,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.reviews import Annotation
+from sketchdesk.core.cases.reviews import Annotation
 from sketchdesk.gui.common.fields import choice, combo_box
 from sketchdesk.gui.common.keys import bind
 from sketchdesk.gui.common.pictures import to_image
 from sketchdesk.gui.common.widgets import button, column, label, named, row
-from sketchdesk.gui.review.canvas import Canvas, View
-from sketchdesk.gui.review.sources import Shown
+from sketchdesk.gui.review.canvas import ReviewCanvas, View
+from sketchdesk.gui.review.sources import UprightImage
 
 _SKETCH, _PHOTO = 0, 1
 _NEAR = 0.03
@@ -45,10 +45,10 @@ class Comparison(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.canvas = Canvas()
-        self._faces: list[Shown | None] = [None, None]
+        self.canvas = ReviewCanvas()
+        self._faces: list[UprightImage | None] = [None, None]
         self._tones = [(0, 0), (0, 0)]
-        self._photos: Sequence[Shown] = ()
+        self._photos: Sequence[UprightImage] = ()
         self._annotations: tuple[Annotation, ...] = ()
         self._editing: Annotation | None = None
         self._view = choice("View (V)", {one: one.value for one in View}, self._apply_view)
@@ -98,7 +98,7 @@ class Comparison(QWidget):
         self._apply_view()
 
     @Slot(object)
-    def show_sketch(self, sketch: Shown | None) -> None:
+    def show_sketch(self, sketch: UprightImage | None) -> None:
         self._show(_SKETCH, sketch)
 
     def await_photos(self, preview: QImage | None) -> None:
@@ -108,7 +108,7 @@ class Comparison(QWidget):
         self.show_photos(())
         self.canvas.show_face(_PHOTO, preview)
 
-    def show_photos(self, photos: Sequence[Shown]) -> None:
+    def show_photos(self, photos: Sequence[UprightImage]) -> None:
         self._photos = photos
         self._photo.clear()
         self._photo.addItems(
@@ -148,7 +148,7 @@ class Comparison(QWidget):
         for side, face in enumerate(self._faces):
             self._show(side, face)
 
-    def _show(self, side: int, face: Shown | None) -> None:
+    def _show(self, side: int, face: UprightImage | None) -> None:
         self._faces[side], pixels = face, face.pixels if face else None
         if pixels is not None and any(tones := self._tones[side]):
             pixels = adjusted(pixels, *(tone / 100 for tone in tones))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from sketchdesk.core.reviews import Assessment
+from sketchdesk.core.cases.reviews import Assessment
 from sketchdesk.gui.common.card_grid import CardGrid, Index
 from sketchdesk.gui.common.cards import Card, paint_pill
 from sketchdesk.gui.common.pictures import paint_picture

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
+from sketchdesk.core.cases.review_files import ANSWER_SUFFIX
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.core.files import printable
-from sketchdesk.core.review_files import ANSWER_SUFFIX
-from sketchdesk.core.runs import DISCLAIMER
 from sketchdesk.gui.common.choosers import choose_destination
 from sketchdesk.gui.common.widgets import column, label
 from sketchdesk.gui.jobs import Jobs

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from sketchdesk.core.reviews import Assessment
+from sketchdesk.core.cases.reviews import Assessment
 from sketchdesk.gui.common.task import run_task
 from sketchdesk.gui.common.widgets import Notice, button, column, loose_label, row
 from sketchdesk.gui.jobs import Jobs, Lane

@@ -6,11 +6,11 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.gui.common.fields import combo_box
-from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.pictures import PictureView, to_image
 from sketchdesk.gui.common.widgets import column, loose_label, tip
 from sketchdesk.gui.common.wording import sentence
 from sketchdesk.gui.review.fact_sheet import FactSheet, html_table, html_warnings
-from sketchdesk.gui.review.sources import Shown
+from sketchdesk.gui.review.sources import UprightImage
 from sketchdesk.gui.review.state import Listed
 from sketchdesk.imaging.alignment import HEAD
 
@@ -23,8 +23,11 @@ class SidePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._sketches: Sequence[Shown] = ()
-        self._picture, self._choice = Picture("Image of the person sought"), combo_box("Image (I)")
+        self._sketches: Sequence[UprightImage] = ()
+        self._picture, self._choice = (
+            PictureView("Image of the person sought"),
+            combo_box("Image (I)"),
+        )
         self._warnings, self._title = loose_label(wrap=True), loose_label(role="heading", wrap=True)
         self._warnings.setProperty("role", "warning")
         self._warnings.setMargin(5)
@@ -41,7 +44,7 @@ class SidePanel(QWidget):
         self._picture.setFixedHeight(width * HEAD.height // HEAD.width)
         self._picture.setVisible(picture)
 
-    def show_sketches(self, sketches: Sequence[Shown]) -> None:
+    def show_sketches(self, sketches: Sequence[UprightImage]) -> None:
         chosen, self._sketches = max(self._choice.currentIndex(), 0), sketches
         self._choice.clear()
         self._choice.addItems([one.caption for one in sketches])
@@ -63,7 +66,7 @@ class SidePanel(QWidget):
         )
 
     @property
-    def sketch(self) -> Shown | None:
+    def sketch(self) -> UprightImage | None:
         index = self._choice.currentIndex()
         return self._sketches[index] if 0 <= index < len(self._sketches) else None
 

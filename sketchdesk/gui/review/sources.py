@@ -8,10 +8,10 @@ from typing import Protocol
 import cv2
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.people import Units, described
+from sketchdesk.core.cases.reviews import LEAD_STATES, Assessment, Outcome
+from sketchdesk.core.cases.runs import Candidate
+from sketchdesk.core.gallery.people import Units, described
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.reviews import LEAD_STATES, Assessment, Outcome
-from sketchdesk.core.runs import Candidate
 from sketchdesk.gui.common.thumbnails import stored_thumbnail
 from sketchdesk.gui.review.state import Listed, Loaded, letters
 from sketchdesk.imaging.alignment import HEAD
@@ -29,7 +29,7 @@ _MOST_PHOTOS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class UprightImage:
     """A sketch or a photo, upright."""
 
     name: str
@@ -45,10 +45,10 @@ class Source(Protocol):
 
     def load(self) -> Loaded: ...
     def more(self, progress: Progress) -> None: ...
-    def sketches(self) -> list[Shown]: ...
+    def sketches(self) -> list[UprightImage]: ...
     def small(self, photo: int) -> Pixels | None: ...
     def medium(self, photo: int) -> Pixels | None: ...
-    def photos(self, photo: int) -> list[Shown]: ...
+    def photos(self, photo: int) -> list[UprightImage]: ...
     def save(self, views: Mapping[int, Assessment], seen: Collection[int]) -> None: ...
     def conclude(self, reviewer: str, outcome: Outcome, comment: str) -> None: ...
 
@@ -95,9 +95,9 @@ class WorkspaceSource:
             self._workspace.search_deeper(self._sought, progress)
         self._depth = max(min(self._depth, self._length) + PAGE, self._depth)
 
-    def sketches(self) -> list[Shown]:
+    def sketches(self) -> list[UprightImage]:
         return [
-            Shown(
+            UprightImage(
                 face.image.tile.sha256,
                 f"Image {number}"
                 if self._blind
@@ -115,7 +115,7 @@ class WorkspaceSource:
         face = self._workspace.gallery.portrait(photo, _MEDIUM)
         return self.small(photo) if face is None else face
 
-    def photos(self, photo: int) -> list[Shown]:
+    def photos(self, photo: int) -> list[UprightImage]:
         found = []
         for one in self._workspace.cases.photos_beside(photo)[:_MOST_PHOTOS]:
             use = (
@@ -127,7 +127,7 @@ class WorkspaceSource:
             )
             caption = ", ".join(filter(None, (str(one.photo_date or "undated"), use)))
             found.append(
-                Shown(one.sha256, caption, self._workspace.gallery.portrait(one.key, _LARGE))
+                UprightImage(one.sha256, caption, self._workspace.gallery.portrait(one.key, _LARGE))
             )
         return found
 
@@ -210,9 +210,9 @@ class FileSource:
     def more(self, progress: Progress) -> None:
         """A file holds all that it has."""
 
-    def sketches(self) -> list[Shown]:
+    def sketches(self) -> list[UprightImage]:
         return [
-            Shown(name, f"Image {number}", self._file.picture(name), warnings)
+            UprightImage(name, f"Image {number}", self._file.picture(name), warnings)
             for number, (name, warnings) in enumerate(self._file.index.images.items(), 1)
         ]
 
@@ -224,9 +224,12 @@ class FileSource:
     def medium(self, photo: int) -> Pixels:
         return self._file.picture(self._file.index.candidates[photo - 1][0])
 
-    def photos(self, photo: int) -> list[Shown]:
+    def photos(self, photo: int) -> list[UprightImage]:
         names = enumerate(self._file.index.candidates[photo - 1], 1)
-        return [Shown(name, f"Photo {number}", self._file.picture(name)) for number, name in names]
+        return [
+            UprightImage(name, f"Photo {number}", self._file.picture(name))
+            for number, name in names
+        ]
 
     def save(self, views: Mapping[int, Assessment], seen: Collection[int]) -> None:
         self._views |= views

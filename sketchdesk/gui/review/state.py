@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
-from sketchdesk.core.identity import words_of
-from sketchdesk.core.reviews import Assessment, Mark
+from sketchdesk.core.cases.reviews import Assessment, Mark
+from sketchdesk.core.gallery.identity import words_of
 
 
 def letters(position: int) -> str:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.reviews import Outcome, mostly_unseen
+from sketchdesk.core.cases.reviews import Outcome, mostly_unseen
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, row
 from sketchdesk.gui.review.state import ReviewState
 

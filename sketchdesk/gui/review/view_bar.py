@@ -15,7 +15,7 @@ _MOST_OFFERED = 12
 """A column with more values than this, such as a date, is typed rather than picked."""
 
 
-class Tab(IntEnum):
+class Pane(IntEnum):
     SHEET = 0
     FINALISTS = 1
     COMPARE = 2
@@ -73,8 +73,8 @@ class ViewBar(QWidget):
             box.clicked.connect(self.done)
 
     @property
-    def tab(self) -> Tab:
-        return Tab(self.tabs.currentIndex())
+    def tab(self) -> Pane:
+        return Pane(self.tabs.currentIndex())
 
     def take(self, loaded: Loaded) -> None:
         columns, chosen = _columns(loaded.candidates), self.caption.currentText()
@@ -90,11 +90,11 @@ class ViewBar(QWidget):
         has_details = self.caption.count() > 1  # a blind review has none
         self.filter.setVisible(has_details)
         for tool in (self._show, self.caption):
-            tool.setVisible(has_details and self.tab != Tab.COMPARE)
+            tool.setVisible(has_details and self.tab != Pane.COMPARE)
         for box in (self.hide_excluded, self.flagged_only):
             box.setVisible(not finalists)
-        self._rest.setVisible(self.tab == Tab.SHEET and not loaded.finished)
-        self.more.setVisible(self.tab == Tab.SHEET and bool(loaded.more))
+        self._rest.setVisible(self.tab == Pane.SHEET and not loaded.finished)
+        self.more.setVisible(self.tab == Pane.SHEET and bool(loaded.more))
 
     def caption_of(self, one: Listed) -> str:
         if self.caption.currentIndex() > 0:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.gui.common.fields import (
     SeveralOf,
     combo_box,

@@ -4,11 +4,11 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QStackedWidget, QWidget
 
-from sketchdesk.core.people import Person
+from sketchdesk.core.cases.runs import Candidate, Run
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.queries import Tile
-from sketchdesk.core.runs import Candidate, Run
-from sketchdesk.gui.common.pictures import Picture, to_image
-from sketchdesk.gui.common.portrait import Portrait
+from sketchdesk.gui.common.pictures import PictureView, to_image
+from sketchdesk.gui.common.portrait import PhotoView
 from sketchdesk.gui.common.widgets import EmptyState, Notice, button, column, loose_label, row
 from sketchdesk.gui.search.gauges import Shares, StrangerScale
 from sketchdesk.gui.search.state import SearchState
@@ -19,7 +19,7 @@ from sketchdesk.services.faces.probes import examine
 _SCALE = 3.0
 
 
-class Comparison(QFrame):
+class CandidatePanel(QFrame):
     example_offered = Signal(int, bool)
     """A photo's key, and whether it is a "not like this"."""
     review_wanted = Signal()
@@ -35,7 +35,10 @@ class Comparison(QFrame):
         self._title = loose_label(role="heading", wrap=True)
         self._details, self._score = loose_label(wrap=True), loose_label(wrap=True)
         self._details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._probe, self._photo = Picture("Query image"), Portrait("Candidate's photo", session)
+        self._probe, self._photo = (
+            PictureView("Query image"),
+            PhotoView("Candidate's photo", session),
+        )
         self._caption, self._scale = loose_label(role="muted", wrap=True), StrangerScale()
         faces = row(
             column(self._probe, self._caption, spacing=2),

@@ -6,15 +6,15 @@ from PySide6.QtCore import QSize, Signal, Slot
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from sketchdesk.core.casework import SoughtImage
-from sketchdesk.core.people import Person
+from sketchdesk.core.cases.case import SoughtImage
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.dialog import Dialog, Form
 from sketchdesk.gui.common.fields import line_edit
-from sketchdesk.gui.common.pictures import Picture, to_image
+from sketchdesk.gui.common.pictures import PictureView, to_image
 from sketchdesk.gui.common.widgets import column, label, loose_label, named, row
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.session import Session
@@ -132,7 +132,7 @@ class UnsolvedCasesDialog(Dialog):
         self._found: list[tuple[CaseLink, QImage]] = []
         self._list = face_list("Similar faces")
         self._list.setFixedWidth(320)
-        self._own, self._other = Picture("Your image"), Picture("The other case's image")
+        self._own, self._other = PictureView("Your image"), PictureView("The other case's image")
         self._caption = loose_label(role="muted")
         faces = row(
             column(self._own, loose_label("Your image", "muted")),

@@ -7,8 +7,8 @@ from typing import cast
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from sketchdesk.core.casework import DEFAULT_CASE, SoughtImage
-from sketchdesk.core.runs import Run
+from sketchdesk.core.cases.case import DEFAULT_CASE, SoughtImage
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.gui.common.fields import name_box
 from sketchdesk.gui.common.widgets import Notice, column, label, row
 from sketchdesk.gui.jobs import Lane

@@ -8,8 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import FILTERED, Filters, margin_of
-from sketchdesk.core.people import Field
+from sketchdesk.core.gallery.filters import FILTERED, Filters, margin_of
+from sketchdesk.core.gallery.people import Field
 from sketchdesk.gui.common.fields import (
     SeveralOf,
     choice,

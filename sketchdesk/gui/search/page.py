@@ -23,7 +23,7 @@ from sketchdesk.gui.common.splitter import Splitter
 from sketchdesk.gui.common.widgets import column
 from sketchdesk.gui.jobs import Lane
 from sketchdesk.gui.search.actions import Actions
-from sketchdesk.gui.search.comparison import Comparison
+from sketchdesk.gui.search.comparison import CandidatePanel
 from sketchdesk.gui.search.filing_bar import FilingBar
 from sketchdesk.gui.search.incoming import Source, from_files, from_picture, offers_images
 from sketchdesk.gui.search.query_panel import QueryPanel
@@ -54,7 +54,7 @@ class SearchPage(QWidget):
         self.state = state = SearchState()
         searcher, self._query = Searcher(session, state, self), QueryPanel(session, state)
         self._filing, settings = FilingBar(session, state), SettingsBar(session, state)
-        self._results, comparison = Results(session, state), Comparison(session, state)
+        self._results, comparison = Results(session, state), CandidatePanel(session, state)
         middle, actions = QWidget(), Actions(session, state)
         middle.setLayout(body := column(self._filing, settings, self._results, actions, spacing=6))
         body.setStretch(2, 1)

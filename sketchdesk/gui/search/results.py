@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.queries import MOST_CANDIDATES
-from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.gui.common.card_grid import CardGrid
 from sketchdesk.gui.common.cards import Card
 from sketchdesk.gui.common.keys import bind

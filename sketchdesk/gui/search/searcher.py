@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject, QTimer, Slot
 from PySide6.QtGui import QImage
 
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
-from sketchdesk.core.runs import Run
 from sketchdesk.gui.jobs import Job, Lane
 from sketchdesk.gui.search.state import NO_SEARCH, Message, QueryImage, SearchState
 from sketchdesk.gui.session import Session

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QWidget
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.queries import MOST_CANDIDATES
 from sketchdesk.gui.common.fields import choice, choose, number_field
 from sketchdesk.gui.common.widgets import Notice, button, column, label, row, tip

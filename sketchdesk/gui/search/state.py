@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE, SoughtImage
-from sketchdesk.core.differences import what_differs
+from sketchdesk.core.cases.case import DEFAULT_CASE, SoughtImage
+from sketchdesk.core.cases.differences import what_differs
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.queries import MOST_TILES, Kind, Query, Tile
-from sketchdesk.core.runs import Candidate, Run
-from sketchdesk.gui.editor.history import History
+from sketchdesk.gui.editor.history import EditHistory
 from sketchdesk.services.video.video import Video
 
 TOO_MANY = f"a query takes at most {MOST_TILES} images"
@@ -32,14 +32,14 @@ class Event:
 @dataclass(eq=False)
 class QueryImage:
     tile: Tile
-    history: History = field(init=False)
+    history: EditHistory = field(init=False)
     face: Pixels | None = None
     guess: Kind | None = None
     pictured: bool = False
     """Whether `face` and `guess` are up to date."""
 
     def __post_init__(self) -> None:
-        self.history = History(self.tile.edits)
+        self.history = EditHistory(self.tile.edits)
 
 
 @dataclass(frozen=True)

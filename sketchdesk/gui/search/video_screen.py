@@ -5,12 +5,12 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 
 from sketchdesk.core.arrays import Points
-from sketchdesk.gui.common.pictures import Picture
+from sketchdesk.gui.common.pictures import PictureView
 from sketchdesk.gui.theme import colour
 from sketchdesk.imaging.alignment import face_size
 
 
-class VideoScreen(Picture):
+class VideoScreen(PictureView):
     face_clicked = Signal()
 
     def __init__(self) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sketchdesk.core.people import Person
-from sketchdesk.core.runs import Candidate
+from sketchdesk.core.cases.runs import Candidate
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.gui.common.wording import known_details
 
 _LEAST_MEASURED = 0.01

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.casework import AuditEntry
+from sketchdesk.core.cases.case import AuditEntry
 from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.text_table import TextTable
 from sketchdesk.gui.common.widgets import Notice, button, column, label, named, panel, row

@@ -6,7 +6,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from sketchdesk.core.casework import Policy
+from sketchdesk.core.cases.case import Policy
 from sketchdesk.core.progress import Progress
 from sketchdesk.gui.common.widgets import Notice, column, label
 from sketchdesk.gui.jobs import Lane

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sketchdesk.core.receipts import Receipt
+from sketchdesk.core.gallery.receipts import Receipt
 from sketchdesk.gui.common.dialog import Form
 from sketchdesk.gui.common.saving import save_file
 from sketchdesk.gui.common.text_table import TextTable

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.intake.files.signatures import is_traditional_nist
 from sketchdesk.intake.nist.field_maps import FBI, FBI_SEXES, INTERPOL, FieldMap, map_of
 from sketchdesk.intake.nist.traditional import IMAGE_FIELD, Record, traditional_records

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.intake.tables.layout import Layout
 from sketchdesk.intake.values.bookings import BookingReader
 from sketchdesk.intake.values.cells import is_unknown, quoted, tidy
@@ -13,7 +13,7 @@ _ROUNDED = re.compile(r"\d[.,]\d+e\+\d\d|\de\+\d\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     line: int
     file: str
     """As written; empty if the table has no such column."""
@@ -43,7 +43,7 @@ class RowReader:
         is_id = not is_unknown(text) or (self._zero_is_an_id and text.isdigit())
         return text if is_id else None
 
-    def read(self, line: int, cells: list[str]) -> Row:
+    def read(self, line: int, cells: list[str]) -> TableRow:
         texts = {field: cells[index] for field, index in self._fields.items()}
         texts.pop("file", None)
         texts.pop("person", None)
@@ -60,7 +60,7 @@ class RowReader:
             fault = "the row has more cells than the header: put quotes around text with separators"
         elif booking.person and _ROUNDED.fullmatch(booking.person):
             fault = f"a spreadsheet rounded the id to {quoted(booking.person)}: export ids as text"
-        return Row(line, self.file(cells), booking, tuple(problems), fault)
+        return TableRow(line, self.file(cells), booking, tuple(problems), fault)
 
     def _identifier(self, cells: list[str], field: str) -> str:
         index = self._fields.get(field, len(cells))

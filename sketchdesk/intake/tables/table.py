@@ -14,12 +14,12 @@ from sketchdesk.intake.tables.conventions import conventions
 from sketchdesk.intake.tables.layout import check_columns, open_table
 from sketchdesk.intake.tables.options import OpenQuestionError, Question, TableOptions
 from sketchdesk.intake.tables.row_expansion import spelt_out
-from sketchdesk.intake.tables.rows import Row, RowReader
+from sketchdesk.intake.tables.rows import RowReader, TableRow
 from sketchdesk.intake.values.bookings import BookingReader
 
 __all__ = [
-    "OpenQuestionError", "Preview", "Question", "Row", "Table", "TableOptions", "preview_table",
-    "read_table",
+    "OpenQuestionError", "Question", "Table", "TableOptions", "TablePreview", "TableRow",
+    "preview_table", "read_table",
 ]  # fmt: skip
 
 MOST_ROWS = 20_000_000
@@ -30,7 +30,7 @@ _WORK_IT_OUT = TableOptions()
 
 
 @dataclass(frozen=True)
-class Preview:
+class TablePreview:
     """How the table would be read. None: not needed, or the subject of a question."""
 
     sheets: tuple[str, ...] = ()
@@ -45,23 +45,23 @@ class Preview:
     weight_unit: str | None = None
     row_count: int = 0
     raw_rows: tuple[tuple[str, ...], ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[TableRow, ...] = ()
     questions: tuple[Question, ...] = ()
 
 
 class Table:
     """A sequence of rows. They stay compressed, and are parsed when asked for."""
 
-    def __init__(self, preview: Preview, lines: PackedList, reader: RowReader) -> None:
+    def __init__(self, preview: TablePreview, lines: PackedList, reader: RowReader) -> None:
         self.preview, self._lines, self._reader = preview, lines, reader
 
     def __len__(self) -> int:
         return len(self._lines)
 
-    def __getitem__(self, index: int) -> Row:
+    def __getitem__(self, index: int) -> TableRow:
         return self._reader.read(*self._lines[range(len(self))[index]])
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[TableRow]:
         return (self._reader.read(*line) for line in self._lines)
 
     def references(self) -> Iterator[str]:
@@ -76,13 +76,13 @@ class Table:
 
 def preview_table(
     path: Path, options: TableOptions = _WORK_IT_OUT, progress: Progress = SILENT
-) -> Preview:
+) -> TablePreview:
     """Goes through the whole table, since its last row may settle a date order."""
     with _naming(path):
         try:
             return _scan(path, options, progress, keep=PREVIEW_ROWS).preview
         except OpenQuestionError as error:
-            return Preview(questions=(error.question,))
+            return TablePreview(questions=(error.question,))
 
 
 def read_table(
@@ -146,7 +146,7 @@ def _scan(path: Path, options: TableOptions, progress: Progress, *, keep: int) -
     # Several rows with the id 0 may well be several people whose ids are unknown.
     reader = RowReader(layout, BookingReader(**settled), zero_is_an_id=zero_ids == 1)
     first = list(islice(packed, PREVIEW_ROWS))
-    preview = Preview(
+    preview = TablePreview(
         layout.sheets, layout.sheet, layout.header_row, layout.headers, layout.columns,
         layout.encoding, **settled, row_count=count, questions=tuple(questions),
         raw_rows=tuple(tuple(cells) for _, cells in first),

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import FIELDS, Booking, Details
+from sketchdesk.core.gallery.people import FIELDS, Booking, Details
 from sketchdesk.intake.values import parsers
 
 

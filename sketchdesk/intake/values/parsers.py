@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Field, Sex
+from sketchdesk.core.gallery.people import Field, Sex
 from sketchdesk.intake.values.cells import choose, is_unknown, quoted, simplified, tidy
 from sketchdesk.intake.values.dates import date_readings
 from sketchdesk.intake.values.measures import height_readings, weight_readings

@@ -59,16 +59,20 @@ class Scorer:
         self, probes: Sequence[Probe], described: list[list[Matrix]], mode: Mode, top: int
     ) -> PhotoScores:
         fusion, weights = self._fusion, tile_weights(probes)
-        aims = [fusion.aim(one.kind, rows) for one, rows in zip(probes, described, strict=True)]
-        keys, owners = self._everyone or self.shortlisted(aims, weights, mode, top)
+        normalised_probes = [
+            fusion.normalise(one.kind, rows) for one, rows in zip(probes, described, strict=True)
+        ]
+        keys, owners = self._everyone or self.shortlisted(normalised_probes, weights, mode, top)
 
         def score(some: Vector) -> Matrix:
             vectors = self._vectors(some)
-            return np.stack([fusion.score(aim, vectors) for aim in aims], axis=1)
+            return np.stack(
+                [fusion.score(normalised, vectors) for normalised in normalised_probes], axis=1
+            )
 
         batches = np.array_split(keys, 1 if self._everyone else max(len(keys) // _BATCH, 1))
         parts = np.concatenate(side_by_side(score, batches))
-        strangers = np.column_stack([aim.strangers for aim in aims])
+        strangers = np.column_stack([normalised.strangers for normalised in normalised_probes])
         parts *= tile_factors(parts.sum(axis=2), strangers, weights, mode)[..., None]
         return PhotoScores(keys, owners, parts.sum(axis=2), parts.sum(axis=1))
 
@@ -81,11 +85,16 @@ class Scorer:
         return scores.keys[rows], scores.owners[rows]
 
     def shortlisted(
-        self, aims: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
+        self, normalised_probes: list[NormalisedProbe], weights: Vector, mode: Mode, top: int
     ) -> tuple[Vector, Vector]:
         liked, count = np.maximum(weights, 0), max(self._shortlist or 0, 8 * top)
         shortlister = self._shortlister
-        by_tile = np.array([shortlister.query(aim.strangers + aim.penalties) for aim in aims])
+        by_tile = np.array(
+            [
+                shortlister.query(normalised.strangers + normalised.penalties)
+                for normalised in normalised_probes
+            ]
+        )
         queries = [
             liked.astype(np.float32) @ by_tile,
             *(by_tile[liked > 0] if mode == "mix" else ()),

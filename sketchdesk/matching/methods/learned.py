@@ -18,8 +18,8 @@ from sketchdesk.matching.methods.method import (
     Description,
     Method,
     References,
-    Request,
     Score,
+    ScoreRequest,
     TrainingSet,
 )
 
@@ -99,7 +99,7 @@ def _scoring(method: Method, model: Embedder, references: References, source: st
     description = Description(method.key, version, len(sample), np.int16, describe)
     references.descriptions[method.key] = description
 
-    def score(request: Request) -> PhotoScores:
+    def score(request: ScoreRequest) -> PhotoScores:
         keys, owners = references.scorer.nearest(request.probes, request.top)
         photos = references.described(description, keys, request.progress)
         probes = np.array([_embedded(model, probe) for probe in request.probes])

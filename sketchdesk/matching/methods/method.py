@@ -101,7 +101,7 @@ class References:
 
 
 @dataclass(frozen=True)
-class Request:
+class ScoreRequest:
     probes: Sequence[Probe]
     mode: Mode
     top: int
@@ -109,7 +109,7 @@ class Request:
     progress: Progress
 
 
-Score = Callable[[Request], PhotoScores]
+Score = Callable[[ScoreRequest], PhotoScores]
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class Method:
         top: int = 0,
         progress: Progress = SILENT,
     ) -> PhotoScores:
-        scores = self.prepare(references, progress)(Request(probes, mode, top, progress))
+        scores = self.prepare(references, progress)(ScoreRequest(probes, mode, top, progress))
         notes = [*scores.notes, *references.faults()]
         allowed = 0 if self.calibrated else np.count_nonzero(references.faces.allowed)
         if len(scores.keys) < allowed:

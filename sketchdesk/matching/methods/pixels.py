@@ -12,7 +12,7 @@ from sketchdesk.matching.cca import unit_length
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.cica import cica_scores
 from sketchdesk.matching.methods.compound import tile_weights
-from sketchdesk.matching.methods.method import Description, Method, References, Request, Score
+from sketchdesk.matching.methods.method import Description, Method, References, Score, ScoreRequest
 
 SIDE = 64
 _FEWEST_PIXELS = 0.05
@@ -32,7 +32,7 @@ def _fit(references: References, _: Progress) -> Score:
     return partial(_score, references)
 
 
-def _score(references: References, request: Request) -> PhotoScores:
+def _score(references: References, request: ScoreRequest) -> PhotoScores:
     probes = request.probes
     keys, owners = references.scorer.nearest(probes, request.top)
     images = references.described(_PIXELS, keys, request.progress)

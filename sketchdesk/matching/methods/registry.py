@@ -6,12 +6,12 @@ from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import Progress
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.learned import MCCA, MCCA_BASELINES
-from sketchdesk.matching.methods.method import Method, References, Request, Score
+from sketchdesk.matching.methods.method import Method, References, Score, ScoreRequest
 from sketchdesk.matching.methods.pixels import CICA
 
 
 def _fit_best(references: References, _: Progress) -> Score:
-    def score(request: Request) -> PhotoScores:
+    def score(request: ScoreRequest) -> PhotoScores:
         scores = references.scorer.best(request.probes, request.mode, request.top)
         return replace(scores, versions=references.versions, notes=references.notes)
 

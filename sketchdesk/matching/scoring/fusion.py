@@ -93,23 +93,23 @@ class Fusion:
             for one, space, cohort in zip(self.channels, self.spaces, self._cohort, strict=True)
         ]
 
-    def aim(self, kind: Kind, described: Sequence[Matrix]) -> NormalisedProbe:
+    def normalise(self, kind: Kind, described: Sequence[Matrix]) -> NormalisedProbe:
         return self._fused(kind, [self._scaled(kind, *one) for one in enumerate(described)])
 
-    def score(self, aim: NormalisedProbe, vectors: Sequence[Matrix]) -> Matrix:
+    def score(self, normalised: NormalisedProbe, vectors: Sequence[Matrix]) -> Matrix:
         """(photos, PARTS).
 
         A channel's `boost` multiplies what it scores beyond the best stranger of a gallery this
         size. That happens when a sketch was drawn from this very photo, and then it should lead.
         """
-        scores = [self._parts(aim, index, rows) for index, rows in enumerate(vectors)]
+        scores = [self._parts(normalised, index, rows) for index, rows in enumerate(vectors)]
         lowered = np.zeros((len(vectors[0]), 1))
         for parts, space in zip(scores, self.spaces, strict=True):
             lowered -= parts.sum(axis=1, keepdims=True) if space.penalty else 0
         bar = self._boost_above + _DOUBT * np.maximum(lowered, 0)
         total = np.zeros((len(bar), len(PARTS)))
-        for parts, channel, weight in zip(scores, self.channels, aim.weights, strict=True):
-            if boost := channel.boost(aim.kind):
+        for parts, channel, weight in zip(scores, self.channels, normalised.weights, strict=True):
+            if boost := channel.boost(normalised.kind):
                 whole = np.maximum(parts.sum(axis=1, keepdims=True), bar)
                 total += weight * parts * boost * (whole - bar) / whole
             total += weight * parts
@@ -118,11 +118,13 @@ class Fusion:
     def matrix(self, faces: Faces, keys: Vector, probes: Sequence[Probe]) -> Matrix:
         """(probes, photos): each probe on its own."""
         vectors = self.vectors(faces, keys)
-        aims = (self.aim(probe.kind, self.describe(probe)) for probe in probes)
-        return np.array([self.score(aim, vectors).sum(axis=1) for aim in aims])
+        normalised_probes = (self.normalise(probe.kind, self.describe(probe)) for probe in probes)
+        return np.array(
+            [self.score(normalised, vectors).sum(axis=1) for normalised in normalised_probes]
+        )
 
-    def _parts(self, aim: NormalisedProbe, index: int, vectors: Matrix) -> Matrix:
-        scaled = aim.channels[index]
+    def _parts(self, normalised: NormalisedProbe, index: int, vectors: Matrix) -> Matrix:
+        scaled = normalised.channels[index]
         parts: Matrix = vectors @ scaled.parts.T - scaled.offsets
         if scaled.sways is not None:
             parts *= _steadying(vectors - self._means[index], scaled.sways)[:, None]

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from sketchdesk.core.errors import InputError, UnknownExpungementsError, WorkspaceError
 from sketchdesk.core.files import printable, private_folder, sync_folder
+from sketchdesk.core.gallery.receipts import Receipt
 from sketchdesk.core.places import default_workspace
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.receipts import Receipt
 from sketchdesk.services.admin.expungement import Expungement
 from sketchdesk.services.admin.verification import Verification, verify
 from sketchdesk.services.models.model_set import ModelSet

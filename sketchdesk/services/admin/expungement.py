@@ -13,7 +13,7 @@ from pathlib import Path
 
 from sketchdesk.core.errors import CancelledError, InputError, WorkspaceError, explain
 from sketchdesk.core.files import FileKind, head_of, printable, replacing
-from sketchdesk.core.receipts import Erasure, Mention, Receipt
+from sketchdesk.core.gallery.receipts import Erasure, Mention, Receipt
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.services.models.model_set import ModelSet
 from sketchdesk.store.admin.erasure import Eraser

@@ -32,7 +32,7 @@ class Verification:
         return not self.problems
 
 
-def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
+def verify(store: Store, models: ModelSet, progress: Progress) -> Verification:
     found = Verification()
     progress.report("Checking the database")
     with store.db.read():
@@ -55,7 +55,7 @@ def verify(store: Store, matcher: ModelSet, progress: Progress) -> Verification:
             found.audit_entries, found.audit_head = latest[0].number, latest[0].chain
     _check_originals(store, found, progress)
     try:
-        lost, rebuilt = matcher.verify(progress)
+        lost, rebuilt = models.verify(progress)
         found.problems += lost
         if rebuilt:
             found.repaired.append(

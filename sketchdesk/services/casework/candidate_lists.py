@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Lead, Verdict, Worksheet
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import Lead, Verdict, Worksheet
 from sketchdesk.services.casework.leads import REFILED, independence, is_by, standings
 from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.services.casework.shortlist import Entry, Shortlist

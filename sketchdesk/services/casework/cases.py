@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT, Case, SoughtImage
+from sketchdesk.core.cases.case import DEFAULT_CASE, NEW_SOUGHT, Case, SoughtImage
+from sketchdesk.core.cases.reviews import Verdict
+from sketchdesk.core.cases.runs import REMOVED, Run
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.people import Details, Person, Photo
+from sketchdesk.core.gallery.people import Details, Person, Photo
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.reviews import Verdict
-from sketchdesk.core.runs import REMOVED, Run
 from sketchdesk.services.casework.filing import check_open, images_of_runs, refile
 from sketchdesk.services.casework.second_review import check_second_review
 from sketchdesk.services.faces.probes import examine

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, SoughtImage
+from sketchdesk.core.cases.case import DEFAULT_CASE, Case, SoughtImage
 from sketchdesk.core.errors import InputError
 from sketchdesk.services.casework.worksheets import move_work
 from sketchdesk.store.casework.sought import same_face

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Assessment, LeadState, Marking, Opinion, Verdict, Work
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import Assessment, LeadState, Marking, Opinion, Verdict, Work
 from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.store.folder import Store
 

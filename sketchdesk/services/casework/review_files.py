@@ -11,12 +11,12 @@ from pathlib import Path
 from PIL import Image
 
 from sketchdesk.core.arrays import Pixels
+from sketchdesk.core.cases.review_files import Answer, ReviewFile, SentFile
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import Assessment, Marking, Outcome, Verdict, check_outcome
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, head_of, printable, replacing
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.review_files import Answer, ReviewFile, SentFile
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Assessment, Marking, Outcome, Verdict, check_outcome
 from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.services.casework.reviews import Reviews

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from sketchdesk.core.cases.reviewers import folded, may_be_one
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviewers import folded, may_be_one
 from sketchdesk.store.folder import Store
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from sketchdesk.core.casework import Case
-from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import (
+from sketchdesk.core.cases.case import Case
+from sketchdesk.core.cases.reviews import (
     Assessment,
     Lead,
     Outcome,
     Verdict,
     Worksheet,
 )
+from sketchdesk.core.errors import InputError
 from sketchdesk.services.casework.candidate_lists import blind_list, leads_of, shortlist_of
 from sketchdesk.services.casework.leads import independence
 from sketchdesk.services.casework.run_reviews import RunReviews

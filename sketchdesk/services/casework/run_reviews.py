@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import (
+    Assessment,
+    Marking,
+    Outcome,
+    Review,
+    Verdict,
+    Work,
+    Worksheet,
+)
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Assessment, Marking, Outcome, Review, Verdict, Work, Worksheet
 from sketchdesk.services.casework.leads import by_owner
 from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.services.casework.verdicts import record_verdict, verdicts_by

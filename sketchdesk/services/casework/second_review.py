@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from sketchdesk.core.cases.reviews import Lead, Verdict, Work, Worksheet
 from sketchdesk.core.errors import PolicyError
-from sketchdesk.core.reviews import Lead, Verdict, Work, Worksheet
 from sketchdesk.services.casework.leads import covered
 from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.services.policy import read_policy

@@ -8,7 +8,7 @@ from typing import overload
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
-from sketchdesk.core.reviews import Assessment, LeadState, Marking
+from sketchdesk.core.cases.reviews import Assessment, LeadState, Marking
 from sketchdesk.services.casework.leads import Standing, by_owner
 from sketchdesk.store.casework.runs import Listings
 from sketchdesk.store.folder import Store

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import DEFAULT_CASE, Identification, Sought, SoughtImage
+from sketchdesk.core.cases.case import DEFAULT_CASE, Identification, Sought, SoughtImage
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Person
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.queries import MOST_CANDIDATES, MOST_TILES, Query, Tile
-from sketchdesk.core.runs import Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.filing import check_open, images_of_runs, refile
 from sketchdesk.services.faces.probes import examine

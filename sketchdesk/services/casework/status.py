@@ -4,8 +4,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from sketchdesk.core.casework import Case, Sought
-from sketchdesk.core.reviews import Verdict
+from sketchdesk.core.cases.case import Case, Sought
+from sketchdesk.core.cases.reviews import Verdict
 from sketchdesk.services.casework.leads import is_by, standings
 from sketchdesk.services.casework.reviewers import Reviewers
 from sketchdesk.services.policy import read_policy

@@ -2,8 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from sketchdesk.core.cases.reviews import (
+    Assessment,
+    Marking,
+    Outcome,
+    Verdict,
+    Worksheet,
+    check_outcome,
+)
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import Assessment, Marking, Outcome, Verdict, Worksheet, check_outcome
 from sketchdesk.services.casework.candidate_lists import leads_of
 from sketchdesk.services.casework.leads import is_by
 from sketchdesk.services.casework.reviewers import Reviewers

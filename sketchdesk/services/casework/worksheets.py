@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.cases.case import DEFAULT_CASE
+from sketchdesk.core.cases.reviews import Assessment, Marking, Verdict, Worksheet
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.reviews import Assessment, Marking, Verdict, Worksheet
 from sketchdesk.store.audit import now, os_user
 from sketchdesk.store.folder import Store
 

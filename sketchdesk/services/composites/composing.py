@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchdesk.core.composites import STYLED, CompositeLog, CompositeSummary, Looks
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.casework.sought import PeopleSought
@@ -83,7 +83,7 @@ class Composites:
 
         Hair, beard and glasses are those that most chose; the earlier in `keys` decides a tie.
         """
-        from sketchdesk.composites.model import Head, row_of
+        from sketchdesk.composites.model import BareFace, row_of
 
         summaries = [self._table.get(key) for key in dict.fromkeys(keys)]
         if len(summaries) < 2 or not all(one.finished for one in summaries):
@@ -104,7 +104,7 @@ class Composites:
             )  # fmt: skip
             composite = self._composite(key)
             composite.freeze(
-                Head.unpacked(rows), _agreed([one.draft.looks for one in sources]), numbers
+                BareFace.unpacked(rows), _agreed([one.draft.looks for one in sources]), numbers
             )
         return composite
 

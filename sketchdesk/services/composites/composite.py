@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from sketchdesk.composites.frame import FRAME, ORIGIN, origins
-from sketchdesk.composites.model import FaceModel, Head, row_of
+from sketchdesk.composites.model import AppearanceModel, BareFace, row_of
 from sketchdesk.composites.painting import CHOICES, paint, shape_with, with_parts
 from sketchdesk.composites.publishing import Style, composite_file, screen_picture
 from sketchdesk.composites.steering import SCREEN, Judged, baseline_codes, believe, next_screen
@@ -178,7 +178,7 @@ class Composite:
         self.remark = fitted.remark
         self._next_screen("Started", ())
 
-    def prepare(self, progress: Progress = SILENT) -> FaceModel:
+    def prepare(self, progress: Progress = SILENT) -> AppearanceModel:
         """The model, which is made again if it is not there or someone was expunged since."""
         if self.summary.finished:
             raise InputError(f"composite {self.key} is finished and frozen: start a new one")
@@ -188,7 +188,9 @@ class Composite:
                 self._fitted, self._expungements = fit_again(self._store, self.key, progress), count
             return self._fitted.model
 
-    def freeze(self, heads: Sequence[Head], looks: Looks, morphed: tuple[int, ...] = ()) -> None:
+    def freeze(
+        self, heads: Sequence[BareFace], looks: Looks, morphed: tuple[int, ...] = ()
+    ) -> None:
         """`heads` are the composite's, and then its baseline's."""
         summary, tile = self.summary, self._tile(composite_file(heads, looks, "JPEG", None))
         draft = replace(self.draft if self._steps else Draft(), looks=looks)
@@ -202,13 +204,13 @@ class Composite:
             self._table.finish(self.key, tile.sha256, tile.data, np.array(list(map(row_of, heads))))
         self._fitted, self._shown = None, (None, [])
 
-    def frozen_heads(self) -> list[Head]:
-        return Head.unpacked(self._table.heads(self.key))
+    def frozen_heads(self) -> list[BareFace]:
+        return BareFace.unpacked(self._table.heads(self.key))
 
     def _tile(self, data: bytes) -> Tile:
         return tile_from_bytes(data, f"composite-{self.key}.jpg")
 
-    def _heads(self, codes: Sequence[Code], draft: Draft) -> list[Head]:
+    def _heads(self, codes: Sequence[Code], draft: Draft) -> list[BareFace]:
         heads = self.prepare().heads(np.array([*codes, *draft.locked.values()]))
         donors = dict(zip(draft.locked, heads[len(codes) :], strict=True))
         return [with_parts(head, donors) for head in heads[: len(codes)]]

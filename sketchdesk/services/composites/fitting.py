@@ -8,8 +8,8 @@ import numpy as np
 
 from sketchdesk.composites.model import (
     LEAST_GROUP,
-    FaceModel,
-    Head,
+    AppearanceModel,
+    BareFace,
     Recipe,
     first_recipe,
     for_identity,
@@ -21,7 +21,7 @@ from sketchdesk.composites.samples import Sample, average_texture, registered, s
 from sketchdesk.core.arrays import Matrix, Vector
 from sketchdesk.core.composites import Looks
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.parallel import collect, one_blas_thread
 from sketchdesk.core.progress import Progress
 from sketchdesk.imaging.decoding import to_grey
@@ -53,7 +53,7 @@ _SAME_HAIR = Looks(hair="short", hair_tone="dark brown")
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    model: FaceModel
+    model: AppearanceModel
     photos: list[int]
     """In the order of the recipe's shares."""
     remark: str = ""
@@ -75,10 +75,10 @@ def fit(store: Store, filters: Filters, progress: Progress) -> Fitted:
     with one_blas_thread():
         recipe = first_recipe(rows, np.array([one.pose for one in kept]), kinds, mix)
         recipe.shares[:, 2:] *= np.interp(np.median([one.flaw for one in kept]), *_SPREAD_BY_FLAW)
-        heads = FaceModel(rows, recipe).heads(probes_of(recipe))
+        heads = AppearanceModel(rows, recipe).heads(probes_of(recipe))
         warm_up()
         templates = collect(_identity, heads, progress, "Finding what tells faces apart")
-        model = FaceModel(rows, for_identity(recipe, np.array(templates)))
+        model = AppearanceModel(rows, for_identity(recipe, np.array(templates)))
     fitting = Counter(groups.values())[0]
     few = f"The gallery has few people of this description ({fitting}): the faces fit it less well."
     return Fitted(model, photos, few if fitting < LEAST_GROUP else "")
@@ -90,11 +90,12 @@ def fit_again(store: Store, composite: int, progress: Progress) -> Fitted:
     samples = _samples(store, photos, _LEAST_LEFT, progress)
     rows = _rows(list(samples.values()), progress)
     return Fitted(
-        FaceModel(rows, Recipe(shares[np.isin(photos, list(samples))], salience)), list(samples)
+        AppearanceModel(rows, Recipe(shares[np.isin(photos, list(samples))], salience)),
+        list(samples),
     )
 
 
-def _identity(head: Head) -> Vector:
+def _identity(head: BareFace) -> Vector:
     face = paint(head, _SAME_HAIR, choosing=True)
     return main_model().template(*face)[HEADS[0].columns].astype(float)
 

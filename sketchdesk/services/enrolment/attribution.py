@@ -1,7 +1,7 @@
 """Whom each imported row describes. A row never renames or merges anyone else."""
 
-from sketchdesk.core.identity import Agreement, have_one_name, is_someone_else, names_agree
-from sketchdesk.core.people import Details, overlaid
+from sketchdesk.core.gallery.identity import Agreement, have_one_name, is_someone_else, names_agree
+from sketchdesk.core.gallery.people import Details, overlaid
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.services.enrolment.pending_photo import PendingPhoto
 from sketchdesk.store.database import Row
@@ -37,8 +37,8 @@ class Attribution:
         self.touched: set[int] = set()
         """People who got an id, or whose photos got a date or a booking number."""
 
-    def person_for(self, photo: PendingPhoto, *, is_suspect: bool) -> tuple[int, RecordState]:
-        """For a new photo. It `is_suspect` if it may show someone else than its row says."""
+    def person_for(self, photo: PendingPhoto, *, is_doubtful: bool) -> tuple[int, RecordState]:
+        """For a new photo. It `is_doubtful` if it may show someone else than its row says."""
         booking, people = photo.booking, self._people
         known = people.key_with("given_id", booking.person) or (
             None if booking.person else people.key_with("folder", photo.folder)
@@ -52,7 +52,7 @@ class Attribution:
         identity = self._identity(known)
         if is_someone_else(identity, booking.details):
             return known, "doubted"
-        is_sure = not is_suspect or have_one_name(identity, booking.details)
+        is_sure = not is_doubtful or have_one_name(identity, booking.details)
         return known, "accepted" if is_sure else "waiting"
 
     def keep_row(self, photo: PendingPhoto, key: int, person: int, state: RecordState) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sketchdesk.core.cases.runs import REMOVED
 from sketchdesk.core.notes import HELD_BACK, Note
-from sketchdesk.core.runs import REMOVED
 from sketchdesk.matching.models.registry import main_model
 from sketchdesk.services.enrolment.attribution import Attribution
 from sketchdesk.services.enrolment.pending_photo import PendingPhoto
@@ -86,8 +86,8 @@ class BatchWriter:
             reason = "the gallery changed meanwhile: import it again"
             return self._note("skipped", photo.label, reason), None
         problem = _OTHER_ID if copy and prepared.points else prepared.problem or photo.doubt
-        is_suspect = bool(problem and prepared.points)
-        person, state = self._rows.person_for(photo, is_suspect=is_suspect)
+        is_doubtful = bool(problem and prepared.points)
+        person, state = self._rows.person_for(photo, is_doubtful=is_doubtful)
         if state == "doubted" and problem != _OTHER_ID:
             problem = SOMEONE_ELSE
         key = store.photos.add(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.intake.files.folders import SourceFile
 from sketchdesk.services.faces.extraction import Prepared
 from sketchdesk.store.database import Row

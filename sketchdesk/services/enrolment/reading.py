@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
-from sketchdesk.core.people import Booking, overlaid
+from sketchdesk.core.gallery.people import Booking, overlaid
 from sketchdesk.intake.files.folders import SourceFile
 from sketchdesk.intake.nist.field_maps import load_nist_fields
 from sketchdesk.intake.pictures import Picture, read_file, split_pictures

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchdesk.core.charts import Chart, Series
 from sketchdesk.core.words import counted
-from sketchdesk.evaluation.protocols import Identification, Retrieval
+from sketchdesk.evaluation.protocols import IdentificationResult, Retrieval
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.reports.plots import (
     CHART_CSV,
@@ -58,7 +58,7 @@ def save_charts(report: Report, folder: str | Path) -> None:
         write_chart_csv(chart, folder / f"{chart.name}.csv")
 
 
-def _cmc(results: tuple[Identification, ...]) -> Chart:
+def _cmc(results: tuple[IdentificationResult, ...]) -> Chart:
     series = []
     for colour, one in enumerate(results):
         ranks, found = one.cmc
@@ -79,7 +79,7 @@ def _cmc(results: tuple[Identification, ...]) -> Chart:
     )
 
 
-def _roc(results: tuple[Identification, ...]) -> Chart:
+def _roc(results: tuple[IdentificationResult, ...]) -> Chart:
     return Chart(
         "roc",
         "Verification (ROC)",

@@ -14,7 +14,7 @@ from sketchdesk.core.words import counted
 from sketchdesk.evaluation.cross_validation import Pair
 from sketchdesk.evaluation.protocols import (
     QUERY_SIZES,
-    Identification,
+    IdentificationResult,
     draw_queries,
     identify,
     retrieve,
@@ -224,7 +224,7 @@ def _check_mates(known: Sequence[str], probed: set[str], person_from: PersonFrom
 
 
 def _misses(
-    result: Identification,
+    result: IdentificationResult,
     probes: Sequence[ProbeImage],
     truth: Vector,
     gallery: sources.EvaluatedGallery,

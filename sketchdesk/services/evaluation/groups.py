@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import FIELDS, Booking, described
-from sketchdesk.evaluation.protocols import RANKS, Identification, Rate
+from sketchdesk.core.gallery.people import FIELDS, Booking, described
+from sketchdesk.evaluation.protocols import RANKS, IdentificationResult, Rate
 from sketchdesk.intake.tables.table import read_table
 
 UNRECORDED = "not recorded"
@@ -62,7 +62,7 @@ def columns_of(records: Sequence[Booking | None], wanted: Sequence[str]) -> dict
 
 
 def groups_of(
-    result: Identification, columns: Mapping[str, Sequence[str]], truth: Vector
+    result: IdentificationResult, columns: Mapping[str, Sequence[str]], truth: Vector
 ) -> list[Group]:
     """`columns` and `truth` have a value for each probe."""
     groups = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sketchdesk.core.notes import Note
-from sketchdesk.evaluation.protocols import RANKS, Identification, Retrieval
+from sketchdesk.evaluation.protocols import RANKS, IdentificationResult, Retrieval
 from sketchdesk.matching.methods.registry import title_of
 from sketchdesk.services.evaluation.groups import Group
 from sketchdesk.services.evaluation.misses import Miss
@@ -15,7 +15,7 @@ _RANKS = ["came first" if rank == 1 else f"in top {rank}" for rank in RANKS]
 
 @dataclass(frozen=True)
 class IdentificationReport:
-    results: tuple[Identification, ...]
+    results: tuple[IdentificationResult, ...]
     misses: dict[str, tuple[Miss, ...]]
     """By method, the worst first."""
     groups: tuple[Group, ...]

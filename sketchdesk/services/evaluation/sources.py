@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.errors import InputError
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.core.notes import Note
-from sketchdesk.core.people import Booking
 from sketchdesk.core.progress import Progress
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.files.folders import PersonFrom, SourceFile

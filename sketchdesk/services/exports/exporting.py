@@ -4,16 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sketchdesk.core.dossier import EXTRAS, Dossier
+from sketchdesk.core.cases.dossier import EXTRAS, Dossier
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind
 from sketchdesk.core.progress import SILENT, Progress
-from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.reports.registry import ExportKind, kind_for, kind_named
 from sketchdesk.reports.tabular import write_csv
 from sketchdesk.services.casework.cases import Cases
-from sketchdesk.services.exports.gathering import HEADING, Gathering, Selection, extras_of
+from sketchdesk.services.exports.gathering import HEADING, ExportScope, Gathering, extras_of
 from sketchdesk.services.gallery.viewing import Gallery
 from sketchdesk.services.search.targets import FolderTarget
 from sketchdesk.store.admin.outputs import Contents
@@ -23,7 +23,7 @@ HEADING_LINES, HEADING_LINE_LENGTH = 4, 120
 
 
 @dataclass(frozen=True)
-class Preview:
+class ExportPreview:
     """It names nobody and tells no verdict, so a second reviewer may see it."""
 
     holds: tuple[str, ...]
@@ -62,13 +62,13 @@ class Exports:
 
     def check(
         self, path: str | Path, kind: str | None = None, include: Collection[str] = ()
-    ) -> Preview:
+    ) -> ExportPreview:
         """Fail before slow work, if this file cannot be written. Says what such a file holds."""
         chosen = kind_for(Path(path), kind)
         self._store.outputs.check(Path(path), chosen.file_kind)
         return _preview(chosen, extras_of(chosen, include))
 
-    def preview(self, chosen: Selection, kind: str, progress: Progress = SILENT) -> Preview:
+    def preview(self, chosen: ExportScope, kind: str, progress: Progress = SILENT) -> ExportPreview:
         """Fails as the export would, if there is nothing to export or the policy forbids it."""
         wanted = kind_named(kind)
         dossier = self._gathering.dossier(chosen, wanted, progress)
@@ -83,7 +83,7 @@ class Exports:
 
     def write(
         self,
-        chosen: Selection,
+        chosen: ExportScope,
         path: str | Path,
         kind: str | None = None,
         progress: Progress = SILENT,
@@ -106,7 +106,7 @@ class Exports:
         progress: Progress = SILENT,
     ) -> None:
         """These runs of one case."""
-        self.write(Selection(runs=runs, include=include, folder=folder), path, kind, progress)
+        self.write(ExportScope(runs=runs, include=include, folder=folder), path, kind, progress)
 
     def case(
         self,
@@ -118,7 +118,7 @@ class Exports:
         include: Collection[str] = (),
     ) -> None:
         """The whole of a case."""
-        self.write(Selection(number, include=include), path, kind, progress)
+        self.write(ExportScope(number, include=include), path, kind, progress)
 
     def audit_log(self, path: str | Path) -> None:
         """The whole log as CSV, with all that is needed to check its chain."""
@@ -157,9 +157,9 @@ class Exports:
 
 def _preview(
     kind: ExportKind, extras: frozenset[str], scope: Sequence[str] = (), rest: Sequence[str] = ()
-) -> Preview:
+) -> ExportPreview:
     held = (text for name, text in EXTRAS.items() if name in extras)
     unsaid = (text for name, text in EXTRAS.items() if name not in extras)
-    return Preview(
+    return ExportPreview(
         (*scope, *kind.holds, *held), (*unsaid, *(one[0].upper() + one[1:] for one in rest))
     )

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sketchdesk import __version__
-from sketchdesk.core.casework import DEFAULT_CASE, AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.cases.case import DEFAULT_CASE, AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.cases.dossier import EXTRAS, Dossier, LeadRecord, SoughtRecord
+from sketchdesk.core.cases.reviews import Lead, Verdict
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.composites import CompositeLog
-from sketchdesk.core.dossier import EXTRAS, Dossier, LeadRecord, SoughtRecord
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Query
 from sketchdesk.core.resources import resource
-from sketchdesk.core.reviews import Lead, Verdict
-from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.reports.registry import ExportKind
@@ -33,7 +33,7 @@ _MAY_NAME_A_CASE = ("move run", "export", "export failed")
 
 
 @dataclass(frozen=True)
-class Selection:
+class ExportScope:
     """What to export: a case, or some runs of one."""
 
     case: str | None = None
@@ -62,7 +62,7 @@ class Gathering:
         self._store, self._cases, self._gallery = store, cases, gallery
         self._reviews, self._sought = Reviews(store), PeopleSought(store, cases)
 
-    def dossier(self, chosen: Selection, kind: ExportKind, progress: Progress) -> Dossier:
+    def dossier(self, chosen: ExportScope, kind: ExportKind, progress: Progress) -> Dossier:
         """As one moment saw it, and only if the policy lets it leave."""
         extras = extras_of(kind, chosen.include)
         if chosen.person and not kind.leads_only:
@@ -112,7 +112,7 @@ class Gathering:
                 composites,
             )
 
-    def _records(self, chosen: Selection, progress: Progress) -> tuple[Case, list[SoughtRecord]]:
+    def _records(self, chosen: ExportScope, progress: Progress) -> tuple[Case, list[SoughtRecord]]:
         def read(key: int) -> Run:
             progress.report("Exporting")
             return self._cases.run(key)

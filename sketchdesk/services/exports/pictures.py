@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import SoughtImage
+from sketchdesk.core.cases.case import SoughtImage
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Tile
-from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.imaging.alignment import HEAD, upright
 from sketchdesk.services.casework.sought import PeopleSought
 from sketchdesk.services.faces.probes import before_and_after, examine

@@ -12,7 +12,7 @@ from sketchdesk.core.arrays import Matrix, Pixels, Points
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError, NoFaceError
 from sketchdesk.core.files import printable
-from sketchdesk.core.people import Landmarks
+from sketchdesk.core.gallery.people import Landmarks
 from sketchdesk.core.queries import Kind, Tile
 from sketchdesk.imaging.alignment import (
     BLANK,

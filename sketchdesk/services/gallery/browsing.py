@@ -6,8 +6,8 @@ from typing import overload
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
-from sketchdesk.core.people import Details, Person, Photo
-from sketchdesk.core.runs import REMOVED
+from sketchdesk.core.cases.runs import REMOVED
+from sketchdesk.core.gallery.people import Details, Person, Photo
 from sketchdesk.store.folder import Store
 from sketchdesk.store.gallery.people import details_of
 

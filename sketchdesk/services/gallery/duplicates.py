@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
-from sketchdesk.core.identity import words_of
+from sketchdesk.core.gallery.identity import words_of
 from sketchdesk.core.progress import Progress
 from sketchdesk.matching.models.neighbours import near_twins
 from sketchdesk.matching.models.registry import main_model
@@ -24,7 +24,7 @@ class Suggestion:
     reason: str
 
 
-def suggest_duplicates(store: Store, matcher: ModelSet, progress: Progress) -> list[Suggestion]:
+def suggest_duplicates(store: Store, models: ModelSet, progress: Progress) -> list[Suggestion]:
     """By name and birth date over everyone, and by face for the newest photos against all."""
     reasons: dict[tuple[int, int], list[str]] = {}
     first_with: dict[tuple[str, ...], int] = {}
@@ -38,7 +38,7 @@ def suggest_duplicates(store: Store, matcher: ModelSet, progress: Progress) -> l
             reasons[first, key] = ["the same name and birth date"]
     enrolled = enrolled_mask(store.db)
     newest: Vector = np.flatnonzero(enrolled)[-NEWEST_PHOTOS:]
-    for photos in near_twins(matcher.faces([main_model()], enrolled), newest, progress):
+    for photos in near_twins(models.faces([main_model()], enrolled), newest, progress):
         one, other = sorted(store.photos.row(key)["person"] for key in photos)
         if one != other and "very similar photos" not in reasons.setdefault((one, other), []):
             reasons[one, other].append("very similar photos")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import FIELDS, Details, Landmarks
+from sketchdesk.core.gallery.people import FIELDS, Details, Landmarks
 from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.imaging.decoding import decode
 from sketchdesk.intake.values.parsers import parser_of

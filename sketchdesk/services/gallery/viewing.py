@@ -7,7 +7,7 @@ import numpy as np
 from sketchdesk.core.arrays import Pixels, Points
 from sketchdesk.core.edits import Edits
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Person, Photo
+from sketchdesk.core.gallery.people import Person, Photo
 from sketchdesk.core.queries import Tile
 from sketchdesk.imaging.alignment import HEAD, as_compared, upright
 from sketchdesk.services.faces.stored import stored_face, stored_thumbnail

@@ -54,7 +54,7 @@ class Models:
 class ModelSet:
     def __init__(self, store: Store, cases: Callable[[], Sequence[SolvedCase]] = tuple) -> None:
         self._store, self._ensembles = store, Ensembles(store)
-        self.identity, self.trainings = (
+        self.added, self.trainings = (
             AddedNetworks(store, self.maintain),
             Trainings(store, cases, self._strangers, self.maintain),
         )
@@ -63,12 +63,12 @@ class ModelSet:
 
     def models(self, progress: Progress) -> Models:
         models = Models([*main_model().channels], [main_model()], {"built-in": main_model().id}, [])
-        for added in self.identity.all():
+        for added in self.added.all():
             name, calibration = added.manifest.name, added.calibration
             if calibration is None:
                 models.notes.append(f"The model {name} does not count yet: it is not calibrated.")
             elif any(calibration.weights.values()):
-                loaded = self.identity.load(added)
+                loaded = self.added.load(added)
                 models.channels.append(loaded)
                 models.face_models.append(loaded)
                 weights = ", ".join(
@@ -159,14 +159,14 @@ class ModelSet:
         A network that is being added is not waited for; the search says that it is left out.
         """
         self._complete_main(progress)
-        for added in self.identity.all():
+        for added in self.added.all():
             if added.calibration is None:  # new, or an expungement took its calibration
                 if not (self._calibrating.locked() or self._behind(added)):
                     self._calibrate(added, progress)
             elif added.calibrated_with != main_model().id:
                 self._calibrate(added, progress)
             elif any(added.calibration.weights.values()):
-                self.index.complete(self.identity.load(added), progress)
+                self.index.complete(self.added.load(added), progress)
         self._validated(progress)
 
     def pending(self) -> bool:
@@ -174,32 +174,32 @@ class ModelSet:
         training = self.trainings.active()
         return bool(
             self.index.missing(self._store.templates(main_model()))
-            or any(self._behind(one) or self._is_stale(one) for one in self.identity.all())
+            or any(self._behind(one) or self._is_stale(one) for one in self.added.all())
             or (training and training.validated_with != main_model().id)
         )
 
     def maintain(self, progress: Progress = SILENT, *, recalibrate: bool = False) -> None:
         self._complete_main(progress)
-        for added in self.identity.all():
-            self.index.complete(self.identity.load(added), progress)
+        for added in self.added.all():
+            self.index.complete(self.added.load(added), progress)
             if recalibrate or self._is_stale(added):
                 self._calibrate(added, progress)
         self.models(progress)
 
     def verify(self, progress: Progress) -> tuple[list[str], int]:
         """See `Index.verify`. Raises ModelError if an added network's file is damaged."""
-        for added in self.identity.all():
-            self.identity.load(added, afresh=True)
+        for added in self.added.all():
+            self.added.load(added, afresh=True)
         return self.index.verify(progress)
 
     def template_files(self) -> list[TemplateFiles]:
         """Of every model in use, reached without loading any."""
-        return [self._store.templates(main_model()), *map(self.identity.files, self.identity.all())]
+        return [self._store.templates(main_model()), *map(self.added.files, self.added.all())]
 
     def forget_faces(self) -> None:
         """For an expungement's transaction: a calibration holds an average of faces."""
-        for added in self.identity.all():
-            self.identity.set_calibration(added, None)
+        for added in self.added.all():
+            self.added.set_calibration(added, None)
 
     def _complete_main(self, progress: Progress) -> None:
         store, parent = self._store, self._store.folder / "templates"
@@ -211,11 +211,11 @@ class ModelSet:
                     delete_templates(store.db, parent, model)
 
     def _replaced(self) -> set[str]:
-        in_use = main_model().id, *(one.id for one in self.identity.all())
+        in_use = main_model().id, *(one.id for one in self.added.all())
         return other_models(self._store.folder / "templates", in_use)
 
     def _behind(self, added: AddedModel) -> bool:
-        return bool(self.index.missing(self.identity.files(added)))
+        return bool(self.index.missing(self.added.files(added)))
 
     def _is_stale(self, added: AddedModel) -> bool:
         photos, calibration = self._store.enrolled_photos(), added.calibration
@@ -226,17 +226,17 @@ class ModelSet:
         )
 
     def _calibrate(self, added: AddedModel, progress: Progress) -> None:
-        store, model = self._store, self.identity.load(added)
+        store, model = self._store, self.added.load(added)
         self.index.complete(model, progress)
         with waiting_for(self._calibrating, lambda: progress.report("Calibrating")):
-            if added not in self.identity.all() or not store.enrolled_photos():
+            if added not in self.added.all() or not store.enrolled_photos():
                 return  # another thread did it meanwhile, or there is nothing to measure on
             guard, training = store.guard(), self.trainings.active()
             solved = self.trainings.pairs(training) if training else []
             faces = self.faces([main_model(), model], enrolled_mask(store.db))
             calibration = calibrate(model, faces, solved, progress)
             with suppress(ExpungedMeanwhileError), guard.write():
-                self.identity.set_calibration(added, calibration)
+                self.added.set_calibration(added, calibration)
 
     def _validated(self, progress: Progress) -> Training | None:
         with waiting_for(self._validating, lambda: progress.report("Refitting the trained model")):
@@ -252,7 +252,7 @@ class ModelSet:
         return [f"{counted(lost, 'photo')} could not be compared. {advice}"] if lost else []
 
     def _face_models(self) -> list[FaceModel]:
-        return [main_model(), *map(self.identity.load, self.identity.all())]
+        return [main_model(), *map(self.added.load, self.added.all())]
 
 
 def sides_of(pairs: Sequence[Pair]) -> tuple[list[Pixels], list[Pixels]]:

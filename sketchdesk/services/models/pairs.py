@@ -8,9 +8,9 @@ from typing import Protocol
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable
+from sketchdesk.core.gallery.people import Person
 from sketchdesk.core.notes import Note
 from sketchdesk.core.parallel import collect
-from sketchdesk.core.people import Person
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import Tile
 from sketchdesk.evaluation.cross_validation import Pair

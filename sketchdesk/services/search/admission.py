@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from sketchdesk.core.casework import DEFAULT_CASE, Case, Policy
+from sketchdesk.core.cases.case import DEFAULT_CASE, Case, Policy
 from sketchdesk.core.errors import InputError, PolicyError
-from sketchdesk.core.filters import FILTERED, Filters
+from sketchdesk.core.gallery.filters import FILTERED, Filters
 from sketchdesk.core.parallel import side_by_side
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import MODES, MOST_CANDIDATES, MOST_TILES, Query, Tile

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Matrix
+from sketchdesk.core.cases.runs import Candidate
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query
-from sketchdesk.core.runs import Candidate
 from sketchdesk.matching.channels import PARTS, Probe
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import METHODS

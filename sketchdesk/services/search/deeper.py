@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.progress import Progress
 from sketchdesk.core.queries import MOST_CANDIDATES
-from sketchdesk.core.runs import Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.search.searching import Searching
 

@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from sketchdesk.core.runs import Run
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.store.database import Database
 from sketchdesk.store.searching import recent_lists
 

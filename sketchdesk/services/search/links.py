@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchdesk.core.arrays import Pixels, Points, Vector
-from sketchdesk.core.casework import Sought, SoughtImage
+from sketchdesk.core.cases.case import Sought, SoughtImage
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.parallel import collect, one_blas_thread
 from sketchdesk.core.progress import SILENT, Progress

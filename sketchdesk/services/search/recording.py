@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 
-from sketchdesk.core.casework import DEFAULT_CASE, NEW_SOUGHT
+from sketchdesk.core.cases.case import DEFAULT_CASE, NEW_SOUGHT
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.files import printable
-from sketchdesk.core.runs import Run
 from sketchdesk.core.words import counted
 from sketchdesk.matching.methods.registry import METHODS
 from sketchdesk.services.casework.cases import Cases
@@ -25,7 +25,7 @@ class Origin:
     made: date | None = None
 
 
-class Recorder:
+class RunRecorder:
     """Its methods run inside the search's write transaction."""
 
     def __init__(self, store: Store, cases: Cases, sought: PeopleSought) -> None:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from sketchdesk.core.casework import DEFAULT_CASE
+from sketchdesk.core.cases.case import DEFAULT_CASE
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.errors import InputError, PolicyError
 from sketchdesk.core.progress import Progress
-from sketchdesk.core.runs import Candidate, Run
 from sketchdesk.services.casework.cases import Cases
 from sketchdesk.services.search.searching import Searching
 from sketchdesk.store.folder import Store

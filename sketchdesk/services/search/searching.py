@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from sketchdesk.core.casework import NEW_SOUGHT
+from sketchdesk.core.cases.case import NEW_SOUGHT
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.errors import ExpungedMeanwhileError, InputError, PolicyError
 from sketchdesk.core.files import printable
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.parallel import one_blas_thread, ordered_map
 from sketchdesk.core.progress import SILENT, Progress
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.runs import Run
 from sketchdesk.intake.files.folders import PersonFrom, walk
 from sketchdesk.matching.methods.best import PhotoScores
 from sketchdesk.matching.methods.registry import BEST, METHODS
@@ -28,7 +28,7 @@ from sketchdesk.services.policy import read_policy
 from sketchdesk.services.search.admission import ReadQuery, admit, case_named, read_images
 from sketchdesk.services.search.candidates import rank_people
 from sketchdesk.services.search.depth import reading_depths
-from sketchdesk.services.search.recording import Origin, Recorder
+from sketchdesk.services.search.recording import Origin, RunRecorder
 from sketchdesk.services.search.targets import FolderTarget, GalleryTarget, Target
 from sketchdesk.services.video.video import open_images
 from sketchdesk.store.audit import now, os_user
@@ -52,7 +52,7 @@ class Searching:
         self, store: Store, model_set: ModelSet, cases: Cases, sought: PeopleSought
     ) -> None:
         self._store, self._model_set, self._cases = store, model_set, cases
-        self._recorder = Recorder(store, cases, sought)
+        self._recorder = RunRecorder(store, cases, sought)
         self._gallery: GalleryTarget | None = None
         self._lock = threading.Lock()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchdesk.core.filters import Filters
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.core.progress import Progress
 from sketchdesk.matching.methods.method import References
 from sketchdesk.services.faces.folders import FolderGallery

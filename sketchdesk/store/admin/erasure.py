@@ -7,8 +7,8 @@ from pathlib import PureWindowsPath
 
 import msgspec
 
-from sketchdesk.core.identity import words_of
-from sketchdesk.core.receipts import Erasure, Mention
+from sketchdesk.core.gallery.identity import words_of
+from sketchdesk.core.gallery.receipts import Erasure, Mention
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.core.words import counted
 from sketchdesk.store.admin.mentions import Mentions, file_name

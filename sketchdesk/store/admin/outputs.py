@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import FileKind, is_same_file, partial_name, printable, replacing
-from sketchdesk.core.receipts import Copy
+from sketchdesk.core.gallery.receipts import Copy
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.audit import AuditLog, now
 from sketchdesk.store.database import Database

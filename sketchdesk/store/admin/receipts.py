@@ -9,8 +9,8 @@ from pathlib import Path
 
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.gallery.receipts import Receipt
 from sketchdesk.core.places import ledger_folder
-from sketchdesk.core.receipts import Receipt
 from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.database import Database
 

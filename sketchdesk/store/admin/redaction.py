@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from sketchdesk.core.receipts import Mention
-from sketchdesk.core.runs import REMOVED
+from sketchdesk.core.cases.runs import REMOVED
+from sketchdesk.core.gallery.receipts import Mention
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.admin.mentions import Mentions
 

@@ -6,8 +6,8 @@ from datetime import date
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
-from sketchdesk.core.people import Photo
-from sketchdesk.core.runs import REMOVED
+from sketchdesk.core.cases.runs import REMOVED
+from sketchdesk.core.gallery.people import Photo
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database
 from sketchdesk.store.gallery.photos import PhotoTable

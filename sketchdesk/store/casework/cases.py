@@ -1,6 +1,6 @@
 """The cases and their saved queries."""
 
-from sketchdesk.core.casework import Case
+from sketchdesk.core.cases.case import Case
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query
 from sketchdesk.core.serialisation import checked_json, from_json

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from sketchdesk.core.casework import Sought
+from sketchdesk.core.cases.case import Sought
+from sketchdesk.core.cases.review_files import SentFile
+from sketchdesk.core.cases.reviews import Assessment, Verdict, Work, Worksheet
+from sketchdesk.core.cases.runs import REMOVED, Candidate, Run
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.review_files import SentFile
-from sketchdesk.core.reviews import Assessment, Verdict, Work, Worksheet
-from sketchdesk.core.runs import REMOVED, Candidate, Run
 from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.casework.cases import UNFILED
 from sketchdesk.store.casework.reviews import REVIEW_ACTIONS

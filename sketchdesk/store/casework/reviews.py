@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from sketchdesk.core.review_files import SentFile
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Verdict, Work, Worksheet
+from sketchdesk.core.cases.review_files import SentFile
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import Verdict, Work, Worksheet
 from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.store.audit import AuditLog
 from sketchdesk.store.database import LISTED, Database

@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 
 from sketchdesk.core.arrays import Vector
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.errors import InputError, WorkspaceError
-from sketchdesk.core.runs import Run
 from sketchdesk.core.serialisation import from_json, to_json
 from sketchdesk.store.audit import AuditLog
 from sketchdesk.store.casework.cases import UNFILED

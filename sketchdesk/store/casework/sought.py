@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from sketchdesk.core.casework import NEW_SOUGHT, Identification, Sought, SoughtImage
+from sketchdesk.core.cases.case import NEW_SOUGHT, Identification, Sought, SoughtImage
+from sketchdesk.core.cases.runs import REMOVED
 from sketchdesk.core.errors import InputError
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.runs import REMOVED
 from sketchdesk.core.serialisation import checked_json, from_json, to_json
 from sketchdesk.store.casework.cases import UNFILED
 from sketchdesk.store.database import LISTED, Database

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sketchdesk.core.identity import have_one_name, is_someone_else, words_of
-from sketchdesk.core.people import Details
+from sketchdesk.core.gallery.identity import have_one_name, is_someone_else, words_of
+from sketchdesk.core.gallery.people import Details
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database
 from sketchdesk.store.gallery.facts import (

@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from sketchdesk.core.marks import KIND, PLACE, SIDE, recorded_marks
-from sketchdesk.core.people import FIELDS, Field
+from sketchdesk.core.gallery.marks import KIND, PLACE, SIDE, recorded_marks
+from sketchdesk.core.gallery.people import FIELDS, Field
 from sketchdesk.store.gallery.facts import COLLECTION, COLUMN, Facts, items_of
 
 OWNER, PHOTO_DATE = "photo owner", "photo date"

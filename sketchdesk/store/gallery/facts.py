@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, TypeAlias
 
-from sketchdesk.core.identity import words_of
-from sketchdesk.core.people import FIELDS, Booking, Details
+from sketchdesk.core.gallery.identity import words_of
+from sketchdesk.core.gallery.people import FIELDS, Booking, Details
 
 Facts: TypeAlias = dict[str, Any]
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.filters import FILTERED, Filters, margin_of
-from sketchdesk.core.marks import wanted_marks
-from sketchdesk.core.people import Field
+from sketchdesk.core.gallery.filters import FILTERED, Filters, margin_of
+from sketchdesk.core.gallery.marks import wanted_marks
+from sketchdesk.core.gallery.people import Field
 from sketchdesk.store.database import Database
 from sketchdesk.store.gallery import codes
 from sketchdesk.store.gallery.blocks import fields_with, read_blocks

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath, PureWindowsPath
 
-from sketchdesk.core.identity import Agreement, names_agree, words_of
+from sketchdesk.core.gallery.identity import Agreement, names_agree, words_of
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row
 from sketchdesk.store.gallery.blocks import write_blocks

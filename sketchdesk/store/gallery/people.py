@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from sketchdesk.core.arrays import Vector
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.identity import words_of
-from sketchdesk.core.people import Details
+from sketchdesk.core.gallery.identity import words_of
+from sketchdesk.core.gallery.people import Details
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row
 from sketchdesk.store.gallery.facts import COLLECTION, Facts, details_from, prefixed

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from sketchdesk.core.arrays import Points, Vector
+from sketchdesk.core.cases.runs import REMOVED
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.people import Landmarks, Photo
-from sketchdesk.core.runs import REMOVED
+from sketchdesk.core.gallery.people import Landmarks, Photo
 from sketchdesk.core.serialisation import to_json
 from sketchdesk.store.database import LISTED, Database, Row
 from sketchdesk.store.gallery.blocks import read_blocks

@@ -16,7 +16,7 @@ BLOCK = 1024
 """Short codes are scanned as one array, so they have a checksum a block and not one a row."""
 
 
-class Layout(Protocol):
+class TemplateLayout(Protocol):
     """What storage needs to know of a face model."""
 
     @property
@@ -31,7 +31,7 @@ class Layout(Protocol):
 
 
 class TemplateFiles:
-    def __init__(self, db: Database, parent: Path, model: Layout) -> None:
+    def __init__(self, db: Database, parent: Path, model: TemplateLayout) -> None:
         self._db, self._model, self._code = db, model.id, model.code
         self.rows = RowFile(parent / model.id / "templates.bin", model.width)
         self.codes = RowFile(parent / model.id / "codes.bin", len(model.code), checked=False)

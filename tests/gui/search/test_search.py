@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from sketchdesk import Assessment
-from sketchdesk.core.casework import Policy
-from sketchdesk.core.filters import Filters
-from sketchdesk.core.runs import DISCLAIMER, Candidate
+from sketchdesk.core.cases.case import Policy
+from sketchdesk.core.cases.runs import DISCLAIMER, Candidate
+from sketchdesk.core.gallery.filters import Filters
 from sketchdesk.gui.common.choosers import PHOTO_MIME
 from sketchdesk.gui.exporting import ExportDialog
 from sketchdesk.gui.search.wording import score_in_words

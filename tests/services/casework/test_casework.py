@@ -15,7 +15,7 @@ from sketchdesk import (
     Policy,
     PolicyError,
 )
-from sketchdesk.core.runs import DISCLAIMER
+from sketchdesk.core.cases.runs import DISCLAIMER
 from sketchdesk.store.audit import os_user
 from tests.support import At, cancel, ranked, read_csv
 

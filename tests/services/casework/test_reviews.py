@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from sketchdesk import Assessment, InputError, Policy, PolicyError
-from sketchdesk.core.reviewers import may_be_one
-from sketchdesk.core.reviews import Annotation
+from sketchdesk.core.cases.reviewers import may_be_one
+from sketchdesk.core.cases.reviews import Annotation
 from sketchdesk.services.casework import candidate_lists
 from sketchdesk.services.casework.review_files import OpenedReviewFile
 

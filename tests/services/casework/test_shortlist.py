@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from sketchdesk import Assessment, Details, Edits, InputError, open_tile
-from sketchdesk.core.casework import NEW_SOUGHT
+from sketchdesk.core.cases.case import NEW_SOUGHT
 from tests.support import ranked
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sketchdesk import Details, InputError, Policy, PolicyError
-from sketchdesk.core.people import Booking
+from sketchdesk.core.gallery.people import Booking
 from sketchdesk.matching.methods.registry import (
     METHODS,
 )

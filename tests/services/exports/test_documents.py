@@ -9,7 +9,7 @@ import pypdfium2
 import pytest
 
 from sketchdesk import Assessment, Case, Edits, InputError, Policy, PolicyError, Video, open_tile
-from sketchdesk.core.dossier import EXTRAS
+from sketchdesk.core.cases.dossier import EXTRAS
 from tests.reports.sample import photos_on, words
 from tests.reports.test_tables import sheet
 

@@ -10,7 +10,7 @@ import pytest
 
 from sketchdesk import CancelledError, Case, InputError, Query, open_tile
 from sketchdesk.reports.registry import KINDS
-from sketchdesk.services.exports.gathering import Selection
+from sketchdesk.services.exports.gathering import ExportScope
 from tests.crowd import EXTRA
 from tests.support import At, cancel, place
 
@@ -31,15 +31,15 @@ def first_line(members):
 
 def test_a_bundle_says_on_its_first_line_whether_it_is_the_whole_case(case, bundle):
     case.search(mirrored=True)
-    assert first_line(bundle(Selection("C1"))) == "This is the whole of case C1."
+    assert first_line(bundle(ExportScope("C1"))) == "This is the whole of case C1."
     assert "not the whole case. It leaves out 1 other run" in first_line(
-        bundle(Selection(runs=[case.run]))
+        bundle(ExportScope(runs=[case.run]))
     )
 
 
 def test_an_empty_case_can_be_disclosed(workspace, bundle):
     workspace.cases.create(Case("C9"))
-    assert first_line(bundle(Selection("C9"))) == "This is the whole of case C9."
+    assert first_line(bundle(ExportScope("C9"))) == "This is the whole of case C9."
 
 
 def test_a_bundle_holds_nothing_of_a_run_that_moved_away(case, workspace, sample, bundle):
@@ -47,11 +47,11 @@ def test_a_bundle_holds_nothing_of_a_run_that_moved_away(case, workspace, sample
     stray = workspace.search(tile, case="C1", sought="Someone else")
     workspace.cases.save_query("C1", "stray", Query((tile,)))
     workspace.cases.move_run(stray.key, "C2-secret")
-    members = bundle(Selection("C1"))
+    members = bundle(ExportScope("C1"))
     assert tile.data not in members.values()
     assert not [name for name, data in members.items() if b"C2-secret" in data]
     assert all(one in first_line(members) for one in ("1 run that moved", "1 saved query"))
-    assert tile.data in bundle(Selection("C2-secret")).values()
+    assert tile.data in bundle(ExportScope("C2-secret")).values()
 
 
 def test_a_composites_every_screen_and_choice_is_disclosed(workspace, sample, bundle):
@@ -60,14 +60,14 @@ def test_a_composites_every_screen_and_choice_is_disclosed(workspace, sample, bu
     composite.choose([3, 7, 1])
     composite.faces()
     folder = f"composites/{composite.key}"
-    members = bundle(Selection("C1"))
+    members = bundle(ExportScope("C1"))
     steps = list(csv.DictReader(io.StringIO(members[f"{folder}/steps.csv"].decode("utf-8-sig"))))
     assert "Picked 4, 8, 2 on screen 1" in [step["action"] for step in steps]
     assert tuple(members[f"{folder}/{one['picture']}"] for one in steps) == composite.log().pictures
 
     run = workspace.search(composite.finish(), case="C1", top=1)
     workspace.cases.move_run(run.key, "C2")
-    left, moved = bundle(Selection("C1")), bundle(Selection(runs=[run]))
+    left, moved = bundle(ExportScope("C1")), bundle(ExportScope(runs=[run]))
     assert not [name for name in left if name.startswith(folder)]
     assert "1 composite with an image that now belongs to another case" in first_line(left)
     assert b'"case": "C2"' in moved[f"{folder}/log.json"]
@@ -100,7 +100,7 @@ def test_the_export_of_a_folder_search_is_listed_on_a_receipt(workspace, sample,
 def test_a_lead_sheet_is_in_its_cases_log(case, bundle, tmp_path):
     case.verdict("Ada", "007")
     case.workspace.exports.case("C1", tmp_path / "handed-over.pdf", kind="lead")
-    assert b"handed-over.pdf" in bundle(Selection("C1"))["audit.json"]
+    assert b"handed-over.pdf" in bundle(ExportScope("C1"))["audit.json"]
 
 
 def test_a_stopped_export_keeps_the_older_file_and_leaves_nothing_else(case, tmp_path):

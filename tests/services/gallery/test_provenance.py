@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from sketchdesk import Details
-from sketchdesk.core.identity import is_someone_else
+from sketchdesk.core.gallery.identity import is_someone_else
 from sketchdesk.store.gallery.holdings import holdings_of
 from tests.leftovers import everything_in
 from tests.support import listing, place, write_table

@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sketchdesk.core.casework import NEW_SOUGHT, SoughtImage
+from sketchdesk.core.cases.case import NEW_SOUGHT, SoughtImage
+from sketchdesk.core.cases.reviewers import folded
+from sketchdesk.core.cases.reviews import Assessment, Marking, Review, Verdict, Worksheet
+from sketchdesk.core.cases.runs import Run
 from sketchdesk.core.queries import Tile
-from sketchdesk.core.reviewers import folded
-from sketchdesk.core.reviews import Assessment, Marking, Review, Verdict, Worksheet
-from sketchdesk.core.runs import Run
 from sketchdesk.core.serialisation import from_json
 from sketchdesk.store.audit import AuditLog
 from sketchdesk.store.casework.reviews import ALTERED_BEFORE_UPGRADE, ReviewTable

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 from enum import IntEnum
 
-from sketchdesk.core.people import Details
+from sketchdesk.core.gallery.people import Details
 
 # Runs of digits or letters; Chinese, Japanese and Korean names have no spaces, so each sign counts.
 _WORD = re.compile(r"\d+|[\u2e80-\ud7af]|[^\W\d_\u2e80-\ud7af]+")

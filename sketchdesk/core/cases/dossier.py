@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import Protocol
 
 from sketchdesk.core.arrays import Pixels
-from sketchdesk.core.casework import AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.cases.case import AuditEntry, Case, Sought, SoughtImage
+from sketchdesk.core.cases.reviews import Lead, Review, Verdict, Worksheet
+from sketchdesk.core.cases.runs import Candidate, Run
 from sketchdesk.core.composites import CompositeLog
-from sketchdesk.core.people import Details, Photo
+from sketchdesk.core.gallery.people import Details, Photo
 from sketchdesk.core.queries import Query, Tile
-from sketchdesk.core.reviews import Lead, Review, Verdict, Worksheet
-from sketchdesk.core.runs import Candidate, Run
 
 EXTRAS = {
     "notes": "Case notes and descriptions",

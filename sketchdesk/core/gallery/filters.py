@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, TypeAlias
 
-from sketchdesk.core.people import FIELDS, Field, Sex
+from sketchdesk.core.gallery.people import FIELDS, Field, Sex
 
 Span: TypeAlias = tuple[int | float, int | float]
 

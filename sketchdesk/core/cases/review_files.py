@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sketchdesk.core.reviews import Assessment, Outcome
+from sketchdesk.core.cases.reviews import Assessment, Outcome
 
 REVIEW_SUFFIX, ANSWER_SUFFIX = ".sdreview", ".sdverdict"
 

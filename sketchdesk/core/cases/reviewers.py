@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.identity import words_of
+from sketchdesk.core.gallery.identity import words_of
 
 # "Examiner" and "Second examiner" are two roles, not one name written short and long.
 _COUNTING = re.compile(r"\d+|first|second|third|other|blind|senior|junior|jr|sr")

@@ -1,0 +1,1 @@
+"""Records of casework: cases, frozen runs, reviews, and what an export may show."""

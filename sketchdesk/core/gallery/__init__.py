@@ -1,0 +1,1 @@
+"""Records of the gallery: people, their details, filters, and receipts of expungements."""
