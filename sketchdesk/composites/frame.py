@@ -13,6 +13,7 @@ from sketchdesk.core.arrays import Matrix, Points
 from sketchdesk.imaging import landmarks
 from sketchdesk.imaging.alignment import HEAD, Frame
 from sketchdesk.imaging.parsing import mean_landmarks
+from sketchdesk.imaging.warping import thin_plate
 
 FRAME = Frame(320, 400, 84, 188, 92)
 SIZE = FRAME.width, FRAME.height
@@ -25,6 +26,8 @@ HALF = (240, 100)
 """Its left half, which is all that a symmetric face needs."""
 _COARSE = 4
 _CLOSED_LIPS = 0.3
+_STIFFNESS = 0.00068
+"""Closed lips put two points in one place, which an exact fit could not part."""
 _PINS = np.array([(-2.6, 2.9), (0, 3.1), (2.6, 2.9), (-3, -2.6), (0, -3.2), (3, -2.6)])
 
 
@@ -113,10 +116,8 @@ def _coarse_grid() -> Matrix:
 @cache
 def _pull() -> Matrix:
     """(grid, landmarks): how far a thin plate moves at each place when a landmark moves."""
-    from scipy.interpolate import RBFInterpolator
-
     held = np.vstack([REFERENCE, _PINS])
-    plate = RBFInterpolator(held, np.eye(len(held))[:, : len(REFERENCE)], smoothing=2e-4)
+    plate = thin_plate(held, np.eye(len(held))[:, : len(REFERENCE)], stiffness=_STIFFNESS)
     places = (_coarse_grid().reshape(-1, 2) - ORIGIN) / FRAME.eye_gap
     return np.asfortranarray(plate(places), np.float32)
 

@@ -13,7 +13,9 @@ _GRID = 64
 """The spline is computed at this many steps along the longer side, and interpolated between."""
 
 
-def thin_plate(source: Points, target: Points) -> Callable[[Points], Points]:
+def thin_plate(
+    source: Points, target: Matrix, *, stiffness: float = _STIFFNESS
+) -> Callable[[Points], Matrix]:
     """The smoothest map that takes `source` to `target` (Bookstein, 1989)."""
     centre, spread = source.mean(axis=0), source.std(axis=0).mean()
     knots = (source - centre) / spread
@@ -25,8 +27,8 @@ def thin_plate(source: Points, target: Points) -> Callable[[Points], Points]:
 
     count, rows = len(knots), basis(knots)
     system = np.vstack([rows, np.hstack([rows[:, count:].T, np.zeros((3, 3))])])
-    system[:count, :count] += _STIFFNESS * np.eye(count)
-    weights = np.linalg.solve(system, np.vstack([target, np.zeros((3, 2))]))
+    system[:count, :count] += stiffness * np.eye(count)
+    weights = np.linalg.solve(system, np.vstack([target, np.zeros((3, target.shape[1]))]))
     return lambda points: basis((points - centre) / spread) @ weights
 
 

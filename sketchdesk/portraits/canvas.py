@@ -6,9 +6,9 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import PchipInterpolator
 
 from sketchdesk.core.arrays import Matrix, Points, Vector
+from sketchdesk.portraits.curves import monotone_cubic
 
 LEFT, TOP, RIGHT, BOTTOM = -160, -176, 160, 216
 _STRAND_TONES = 12
@@ -37,7 +37,7 @@ def blur(image: Matrix, sigma: float) -> Matrix:
 def profile(at: Matrix, *knots: tuple[float, float]) -> Matrix:
     """A smooth curve through (position, value) knots, level beyond the ends."""
     positions, values = zip(*knots, strict=True)
-    curve = PchipInterpolator(positions, values)(np.clip(at, positions[0], positions[-1]))
+    curve = monotone_cubic(positions, values, np.clip(at, positions[0], positions[-1]))
     return np.asarray(curve, np.float32)
 
 

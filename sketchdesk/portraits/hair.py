@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy.interpolate import make_interp_spline
 
 from sketchdesk.core.arrays import Matrix, Points, Vector
 from sketchdesk.portraits.canvas import Canvas, blur, lighting, profile, ramp, tint
+from sketchdesk.portraits.curves import quadratic_spline
 from sketchdesk.portraits.head import CROWN, head_cover
 from sketchdesk.portraits.traits import Day, Traits
 
@@ -25,7 +25,7 @@ def _bristles(roots: Points, growth: Points, rng: Generator) -> Points:
 
 
 def _guide(*knots: tuple[float, float]) -> Points:
-    return np.asarray(make_interp_spline(np.linspace(0, 1, len(knots)), knots, k=2)(_STEPS))
+    return quadratic_spline(knots, _STEPS)
 
 
 def _comb(first: Points, last: Points, count: int, wave: float, rng: Generator) -> Points:

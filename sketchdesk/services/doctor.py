@@ -21,7 +21,6 @@ from sketchdesk.services.workspace import Workspace
 
 LIBRARIES = (
     "numpy",
-    "scipy",
     "onnxruntime",
     "opencv-python-headless",
     "pillow",
