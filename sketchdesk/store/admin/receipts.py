@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sketchdesk.core.errors import InputError
-from sketchdesk.core.files import printable, replacing
+from sketchdesk.core.files import printable, private_folder, replacing
 from sketchdesk.core.gallery.receipts import Receipt
 from sketchdesk.core.places import ledger_folder
 from sketchdesk.core.serialisation import from_json, to_json
@@ -95,6 +95,6 @@ def update_ledger(db: Database) -> None:
         known = {one.id: one for one in read_receipts(path)} if path.exists() else {}
         fresh = [one for one in ReceiptTable(db).all().values() if one.id not in known]
         if fresh or not path.exists():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(path.parent)
             bare = [replace(one, reason="not kept here", copies=(), left=()) for one in fresh]
             write_receipts(path, [*known.values(), *bare])
